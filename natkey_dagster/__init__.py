@@ -1,0 +1,1 @@
+"""Natural keys, relations and row histories for the tables in Wikipedia dumps."""

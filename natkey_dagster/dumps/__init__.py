@@ -1,0 +1,1 @@
+"""Streams of revisions: export XML, downloads and the Action API."""

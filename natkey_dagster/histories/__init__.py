@@ -1,0 +1,1 @@
+"""Tables and columns matched across revisions, their schemas and their row changes."""

@@ -1,0 +1,1 @@
+"""Natural key discovery: candidates, features, the model, baselines and evaluation."""

@@ -1,0 +1,1 @@
+"""Relations between columns, learned from a knowledge graph through synthetic tables."""

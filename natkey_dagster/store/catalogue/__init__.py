@@ -1,0 +1,1 @@
+"""Every stored dataset, declared once. Schemas, checks and documentation derive from here."""

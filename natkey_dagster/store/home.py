@@ -1,0 +1,82 @@
+"""The folder that holds everything natkey stores."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from natkey_dagster.atomic import write_atomically
+from natkey_dagster.errors import HomeError
+from natkey_dagster.progress import say
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def at(cls, path: str | Path | None = None) -> "Home":
+        """The home at `path`, `NATKEY_HOME` or `./natkey-home`. It need not exist yet."""
+        root = Path(path or os.environ.get("NATKEY_HOME") or "natkey-home")
+        home = cls(root.expanduser().resolve())
+        if home.exists and (found := home.settings["format"]) != FORMAT_VERSION:
+            raise HomeError(
+                f"{home.root} has format {found}, and this natkey reads format {FORMAT_VERSION}. "
+                "Upgrade natkey."
+            )
+        return home
+
+    @property
+    def exists(self) -> bool:
+        return self._settings_file.exists()
+
+    @property
+    def settings(self) -> dict[str, int | str]:
+        return json.loads(self._settings_file.read_bytes())
+
+    def create(self) -> "Home":
+        if not self.exists:
+            write_atomically(self._settings_file, json.dumps({"format": FORMAT_VERSION}).encode())
+        return self
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Be the only process that works on `name`. The lock dies with its process."""
+        lock = FileLock(self.root / "locks" / f"{name}.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            say(f"Waiting for another run that works on {name}.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @property
+    def dumps(self) -> Path:
+        """Fetched dumps, as `<wiki>/<YYYY-MM-DD>/<file>`."""
+        return self.root / "dumps"
+
+    @property
+    def labels(self) -> Path:
+        """The user's key labels."""
+        return self.root / "labels"
+
+    @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "natkey.duckdb"
+
+    @property
+    def _settings_file(self) -> Path:
+        return self.root / "natkey.json"

@@ -1,0 +1,68 @@
+"""The one shape that every reader produces and every later step consumes."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Markup(NamedTuple):
+    """What a cell holds beside its visible text. Styles count characters of that text."""
+
+    links: tuple[str, ...] = ()
+    images: int = 0
+    templates: int = 0
+    bold: int = 0
+    italic: int = 0
+    other_style: int = 0
+    is_row_header: bool = False
+
+
+@dataclass(slots=True)
+class Table:
+    """A rectangular grid of visible text with spans expanded, and where it was found.
+
+    Readers share rows between tables, so treat a table as immutable: change it with
+    `dataclasses.replace`.
+    """
+
+    rows: list[list[str]]
+    header: list[list[str]] = field(default_factory=list)
+    markup: list[list[Markup | None]] | None = None
+    """Shaped like `rows`, None for a plain cell; None altogether if the source has no markup."""
+    kind: str = "data"
+    """data, layout, infobox or navigation. Only data tables have keys."""
+    total_rows: list[int] = field(default_factory=list)
+    """Indexes of totals and footers in `rows`. They do not count against a key."""
+    caption: str = ""
+
+    id: str | int | None = None
+    page_title: str = ""
+    section: str = ""
+    text_before: str = ""
+    text_after: str = ""
+    line: int | None = None
+    revision_id: int | None = None
+
+    subject_column: int | None = None
+    global_keys: list[list[int]] | None = None
+    local_keys: list[list[int]] | None = None
+
+    @property
+    def width(self) -> int:
+        grid = self.rows or self.header
+        return len(grid[0]) if grid else 0
+
+    @property
+    def column_names(self) -> list[str]:
+        """One name per column: its distinct header cells from the top down, or ''."""
+        if not self.header:
+            return [""] * self.width
+        columns = zip(*self.header, strict=True)
+        return [" / ".join(filter(None, dict.fromkeys(cells))) for cells in columns]
+
+    @property
+    def entity_rows(self) -> list[list[str]]:
+        """The rows that a key must tell apart: all but the totals."""
+        if not self.total_rows:
+            return self.rows
+        totals = set(self.total_rows)
+        return [row for index, row in enumerate(self.rows) if index not in totals]
