@@ -1,0 +1,27 @@
+"""What the name of a dump file says about it."""
+
+import re
+from datetime import date
+from pathlib import PurePath
+
+_PROJECTS = "wiki|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
+_WIKI = re.compile(rf"[a-z][a-z0-9_]*(?:{_PROJECTS}|wikimedia)(?=[-.])")
+_DATE = re.compile(r"(?<![^-_.])(20\d\d)(-?)(\d\d)\2(\d\d)(?![^-_.])")
+
+
+def parse_name(filename: str | PurePath) -> tuple[str | None, date | None]:
+    """The wiki and the dump date in a name such as `enwiki-20260101-pages-meta-history.xml.7z`.
+
+    Either is None if the name does not give it.
+    """
+    name = PurePath(filename).name
+    wiki = _WIKI.match(name)
+    return wiki[0] if wiki else None, _date_in(name)
+
+
+def _date_in(name: str) -> date | None:
+    found = _DATE.search(name)
+    try:
+        return date(int(found[1]), int(found[3]), int(found[4])) if found else None
+    except ValueError:
+        return None

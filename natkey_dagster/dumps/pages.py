@@ -1,0 +1,174 @@
+"""Pages and revisions, parsed from one batch of export XML.
+
+pugixml does the parsing, four times faster than lxml here. It has no code to expand or fetch
+entities: only XML's five own entities and character references are decoded.
+"""
+
+import html
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from pugixml import pugi
+
+from natkey_dagster.errors import InputError
+
+ARTICLES = frozenset({0})
+REJECTED = "natkey-rejected"
+"""The attribute of a `text` element that holds the reason why its content was left out."""
+
+_OPTIONS = pugi.PARSE_DEFAULT | pugi.PARSE_WS_PCDATA_SINGLE | pugi.PARSE_FRAGMENT
+_TITLE = re.compile(rb"<title>([^<]*)")
+
+
+class Site(NamedTuple):
+    """What a dump says about its wiki. Whatever it leaves out is empty."""
+
+    dbname: str
+    language: str
+    namespaces: dict[int, str]
+    base_url: str
+
+
+class Revision(NamedTuple):
+    id: int
+    timestamp: int
+    """Seconds since 1970 in UTC."""
+    text: str | None
+    """None if hidden, unloadable or rejected; empty if blanked or not wikitext."""
+    rejected: str = ""
+    """Why natkey left the text out, if it did."""
+
+
+class Page(NamedTuple):
+    """A page element, or the part of one that a batch holds. Revisions are in the file's order."""
+
+    id: int
+    title: str
+    namespace: int
+    revisions: list[Revision]
+
+
+class Position(NamedTuple):
+    """A place in a dump's XML, after decompression."""
+
+    file: str
+    offset: int = 0
+    line: int = 1
+    last_page: str | None = None
+    """The title of the last page that ends before this place."""
+
+    def after(self, xml: bytes, length: int) -> "Position":
+        """The place `length` bytes into `xml`, which starts here."""
+        page_end = xml.rfind(b"</page>", 0, length)
+        title = _TITLE.match(xml, xml.rfind(b"<title>", 0, page_end)) if page_end >= 0 else None
+        last_page = html.unescape(title[1].decode(errors="replace")) if title else self.last_page
+        return Position(
+            self.file, self.offset + length, self.line + xml.count(b"\n", 0, length), last_page
+        )
+
+    def before(self, xml: bytes) -> "Position":
+        """Where `xml` would start if it ended here."""
+        return self._replace(offset=self.offset - len(xml), line=self.line - xml.count(b"\n"))
+
+    def error(self, cause: str) -> InputError:
+        good = f"The last good page is {self.last_page!r}" if self.last_page else "No page is whole"
+        return InputError(
+            f"{self.file}, line {self.line:,} (byte {self.offset:,} of its XML): {cause}. {good}."
+        )
+
+
+def parse_xml(xml: bytes, start: Position) -> Any:
+    """The pugixml document of a sequence of elements. Its nodes live only as long as it does."""
+    document = pugi.XMLDocument()
+    result = document.load_buffer(xml, len(xml), _OPTIONS, pugi.ENCODING_UTF8)
+    # pugixml takes a zero byte for the end of its input.
+    if (zero := xml.find(b"\0")) >= 0:
+        raise start.after(xml, zero).error("the XML is malformed (it holds a zero byte)")
+    if not result:
+        cause = f"the XML is malformed ({result.description().lower()})"
+        raise start.after(xml, result.offset).error(cause)
+    return document
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Whole page elements as raw XML, to be parsed wherever the work is done."""
+
+    index: int
+    site: Site
+    progress: int
+    """How many bytes of the stored file were read for this batch."""
+    xml: bytes
+    start: Position
+
+    def pages(self, namespaces: Collection[int] | None = ARTICLES) -> Iterator[Page]:
+        """The pages with revisions in these namespaces, or in any if `namespaces` is None."""
+        document = parse_xml(self.xml, self.start)
+        for node in document.children("page"):
+            try:
+                namespace = self._namespace(node)
+                if namespaces is not None and namespace not in namespaces:
+                    continue
+                revisions = [_revision(revision) for revision in node.children("revision")]
+                page = Page(_number(node, "id"), node.child_value("title"), namespace, revisions)
+            except ValueError as error:
+                place = self.start.after(self.xml, node.offset_debug())
+                cause = "text that is not UTF-8" if isinstance(error, UnicodeError) else error
+                raise place.error(f"the page that starts here has {cause}") from error
+            if revisions:
+                yield page
+
+    def _namespace(self, page: Any) -> int:
+        if page.child_value("ns"):
+            return _number(page, "ns")
+        prefix, colon, _ = page.child_value("title").partition(":")
+        named = (key for key, name in self.site.namespaces.items() if colon and name == prefix)
+        return next(named, 0)
+
+
+def _revision(node: Any) -> Revision:
+    revision_id, timestamp = _number(node, "id"), _timestamp(node.child_value("timestamp"))
+    if node.child_value("model") not in ("wikitext", ""):
+        return Revision(revision_id, timestamp, "")
+    element = node.child("text")
+    if text := _text(element):
+        return Revision(revision_id, timestamp, text)
+    is_blanked = (
+        element
+        and not element.attribute("deleted")
+        and element.attribute("bytes").value() in ("", "0")
+    )
+    rejected = element.attribute(REJECTED).value()
+    return Revision(revision_id, timestamp, "" if is_blanked and not rejected else None, rejected)
+
+
+def _text(element: Any) -> str:
+    first = element.first_child()
+    if not first.next_sibling() and not first.name():
+        return first.value()
+    parts = list(element.children())  # CDATA sections or comments divide the text.
+    if any(part.name() for part in parts):
+        raise ValueError("unescaped tags in a revision's text")
+    return "".join(part.value() for part in parts)
+
+
+def _number(node: Any, name: str) -> int:
+    text = node.child_value(name)
+    try:
+        if abs(number := int(text)) < 2**63:
+            return number
+    except ValueError:
+        pass
+    raise ValueError(f"a <{node.name()}> whose <{name}> is {text[:40]!r}, not a 64-bit number")
+
+
+def _timestamp(text: str) -> int:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError(f"a <timestamp> that is {text[:40]!r}, not a time") from None
+    # A time without a zone is UTC, wherever this runs.
+    return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
