@@ -1,0 +1,171 @@
+"""Tables in HTML: saved web pages, and pages as MediaWiki renders them."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+from urllib.parse import unquote
+
+import lxml.html
+from lxml import etree
+
+from natkey_dagster.tables.attributes import is_bold, is_hidden
+from natkey_dagster.tables.furniture import arrange
+from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
+from natkey_dagster.tables.kinds import kind_of
+from natkey_dagster.tables.table import Markup, Table
+from natkey_dagster.tables.tags import BLOCK_TAGS, BOLD, STYLE_OF_TAG, collapse
+
+Element = Any
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_UNSEEN_TAGS = frozenset(["script", "style", "template", "noscript", "annotation", "title"])
+_UNSEEN_CLASSES = frozenset(
+    ["reference", "mw-ref", "mw-editsection", "Inline-Template", "navbar", "mw-cite-backlink"]
+)
+
+
+def read_html(text: str) -> Iterator[Table]:
+    """The page's tables in order, nested ones included, with their sections and paragraphs."""
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    root = etree.fromstring(text.encode(errors="replace"), parser) if text.strip() else None
+    if root is None:
+        return
+    titles = root.xpath("//*[@id='firstHeading']")
+    title = _text(titles[0]) if titles else collapse(root.findtext(".//title") or "")
+    section = ""
+    for element in root.iter("table", *_HEADINGS):
+        if element.tag != "table":
+            section = "" if element in titles else _text(element)
+            continue
+        table = _table(element)
+        table.page_title, table.section = title, section
+        table.text_before = _paragraph(element.getprevious())
+        table.text_after = _paragraph(element.getnext())
+        yield table
+
+
+def html_grid(table: Element) -> list[Row]:
+    """The rows of a table element as a browser lays them out."""
+    rows = []
+    for group in _row_groups(table):
+        rows += [_row(row, len(group) - at) for at, row in enumerate(group)]
+    return lay_out(rows)
+
+
+def _table(element: Element) -> Table:
+    table = arrange(html_grid(element), " ".join(map(_text, element.findall("caption"))))
+    table.kind = kind_of(table, element.attrib, element.find(".//table") is not None)
+    return table
+
+
+def _row_groups(table: Element) -> list[list[Element]]:
+    """Row spans end with their group. The head is shown first and the foot last."""
+    groups: dict[Element, list[Element]] = {}
+    waiting = list(reversed(table))
+    loose = None
+    while waiting:
+        element = waiting.pop()
+        if _is_unseen(element):
+            continue
+        if element.tag == "tr":
+            groups.setdefault(element.getparent(), []).append(element)
+            loose = None
+        elif element.tag in ("td", "th"):  # The browser opens a row for cells outside one.
+            if loose is None:
+                loose = etree.Element("tr")
+                groups.setdefault(element.getparent(), []).append(loose)
+            loose.append(deepcopy(element))
+        elif element.tag not in ("table", "caption"):
+            waiting += reversed(element)
+    order = {"thead": -1, "tfoot": 1}
+    return [groups[parent] for parent in sorted(groups, key=lambda p: order.get(p.tag, 0))]
+
+
+def _row(row: Element, rows_left: int) -> Row:
+    group = row.getparent().tag if row.getparent() is not None else ""
+    bold = is_bold(row.get("style", ""))
+    cells = [
+        _cell(cell, rows_left, group == "thead", bold)
+        for cell in row.iterchildren("td", "th")
+        if not _is_unseen(cell)
+    ]
+    return Row(cells, group == "tfoot" or "sortbottom" in row.get("class", ""))
+
+
+def _cell(element: Element, rows_left: int, in_head: bool, bold: bool) -> Cell:
+    content = _Content(element, frozenset([BOLD] * bold))
+    text = collapse("".join(content.pieces))
+    styles = [len(collapse("".join(pieces))) for pieces in content.styled]
+    if not text and content.images:
+        text = collapse(" ".join(content.images)) or collapse(element.get("data-sort-value", ""))
+    is_header = in_head or element.tag == "th"
+    markup = Markup(tuple(content.links), len(content.images), 0, *styles, is_header)
+    span = read_span(element.get("rowspan"), element.get("colspan"))
+    span = span and (min(span[0], rows_left), span[1])
+    return text, markup if any(markup) else None, is_header, span
+
+
+def _is_unseen(element: Element) -> bool:
+    if not isinstance(element.tag, str) or element.tag in _UNSEEN_TAGS:
+        return True
+    if not element.attrib:
+        return False
+    classes = element.get("class", "")
+    return (
+        "hidden" in element.attrib
+        or is_hidden(element.get("style", ""), classes)
+        or not _UNSEEN_CLASSES.isdisjoint(classes.split())
+        or "autonumber" in classes
+    )
+
+
+def _text(element: Element) -> str:
+    return collapse("".join(_Content(element).pieces))
+
+
+def _paragraph(element: Element | None) -> str:
+    return _text(element) if element is not None and element.tag == "p" else ""
+
+
+class _Content:
+    """The visible pieces of text in an element, and its links, images and styled pieces."""
+
+    def __init__(self, element: Element, styles: frozenset[int] = frozenset()) -> None:
+        self.pieces: list[str] = []
+        self.styled: tuple[list[str], ...] = ([], [], [])
+        self.links: list[str] = []
+        self.images: list[str] = []
+        waiting = [(element, styles)]
+        while waiting:
+            item, styles = waiting.pop()
+            if isinstance(item, str):
+                self.pieces.append(item)
+                for style in styles:
+                    self.styled[style].append(item)
+            elif not _is_unseen(item):
+                styles = self._enter(item, styles)
+                waiting += [(part, styles) for part in reversed(_parts(item)) if part is not None]
+
+    def _enter(self, element: Element, styles: frozenset[int]) -> frozenset[int]:
+        if element.tag == "img":
+            self.images.append(element.get("alt", ""))
+        elif element.tag == "a" and (target := _link_target(element)):
+            self.links.append(target)
+        style = BOLD if is_bold(element.get("style", "")) else STYLE_OF_TAG.get(element.tag)
+        return styles if style is None else styles | {style}
+
+
+def _parts(element: Element) -> list[Element | str | None]:
+    gap = " " if element.tag in BLOCK_TAGS else None
+    return [gap, element.text, *(part for child in element for part in (child, child.tail)), gap]
+
+
+def _link_target(link: Element) -> str:
+    """The title of the wiki page that a link leads to, or ''."""
+    address = link.get("href", "").partition("#")[0]
+    if link.find("img") is not None or "external" in link.get("class", ""):
+        return ""
+    if "redlink=1" in address:
+        name = address.partition("title=")[2].partition("&")[0]
+    else:
+        name = address[2:] if address.startswith("./") else address.partition("/wiki/")[2]
+    return unquote(name).replace("_", " ")

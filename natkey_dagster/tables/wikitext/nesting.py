@@ -1,0 +1,94 @@
+"""Rewrite a table that holds HTML table tags or other tables as one plain wikitext table."""
+
+import re
+from collections.abc import Iterator
+
+from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells
+from natkey_dagster.tables.wikitext.preprocess import NOTHING
+
+TABLE_TAG = re.compile(r"<(/?(?i:table|caption|t[rdh]))(?=[\s/>])([^<>]*+)>")
+_LINE_MARK = re.compile(r":*+[ \t]*+\{\||\|[-+}]?|!")
+_TAG_OF_MARK = {"|": "td", "!": "th", "|+": "caption"}
+_MARK_OF_TAG = {tag: mark for mark, tag in _TAG_OF_MARK.items()}
+
+Event = tuple[str, str]
+"""A tag's name and attributes, or '' and text."""
+
+
+def flatten(text: str) -> tuple[str, bool]:
+    """The outer table with inner ones as their text, and whether there were any.
+
+    Follows the browser: text outside cells is moved out of the table, a cell opens a row if none
+    is open, and a table that opens outside any cell ends the one before it.
+    """
+    out: list[str] = []
+    in_cell: list[bool] = []
+    has_nested = in_row = False
+    for tag, value in _events(text):
+        if not tag:
+            if in_cell and in_cell[0]:
+                out.append(value.replace("\n|", f"\n{NOTHING}|").replace("\n!", f"\n{NOTHING}!"))
+            continue
+        if in_cell and (tag == "/table" or (tag == "table" and not in_cell[-1])):
+            in_cell.pop()
+            if not in_cell:
+                break
+        if tag == "table":
+            has_nested |= bool(in_cell)
+            out.append(f"\n{NOTHING}" if in_cell else "{|" + _one_line(value))
+            in_cell.append(False)
+        elif tag == "/table" or len(in_cell) > 1:
+            out.append(f"\n{NOTHING}")
+            in_cell[-1:] = [tag == "/table" or tag in _MARK_OF_TAG] * bool(in_cell)
+        elif in_cell:
+            if tag == "tr" or (tag in ("td", "th") and not in_row):
+                out.append("\n|- " + (_one_line(value) if tag == "tr" else ""))
+            if tag in _MARK_OF_TAG:
+                out.append(f"\n{_MARK_OF_TAG[tag]} {_one_line(value)} |\n{NOTHING}")
+            in_cell[0] = tag in _MARK_OF_TAG
+            in_row = tag in ("tr", "td", "th") or (in_row and tag in ("/td", "/th"))
+    return "".join(out), has_nested
+
+
+def _one_line(attributes: str) -> str:
+    return attributes.replace("\n", " ").replace("|", " ").replace("[[", "").replace("!!", "")
+
+
+def _events(text: str) -> Iterator[Event]:
+    """The table tags and text that MediaWiki would send to the browser."""
+    row_attributes: list[str | None] = []
+    """For each open wikitext table, the attributes of a row that its next cell will open."""
+    for line in _join_tags(text).split("\n"):
+        match = _LINE_MARK.match(line)
+        mark, rest = (match[0], line[match.end() :]) if match else ("", line)
+        if mark.endswith("{|"):
+            row_attributes.append("")
+            yield "table", rest
+        elif not mark or not row_attributes:
+            yield from _html_events("\n" + line)
+        elif mark == "|}":
+            row_attributes.pop()
+            yield "/table", ""
+            yield from _html_events(rest)
+        elif mark == "|-":
+            row_attributes[-1] = rest
+            yield "/tr", ""
+        else:
+            if mark != "|+" and row_attributes[-1] is not None:
+                yield "tr", row_attributes[-1]
+                row_attributes[-1] = None
+            for attributes, content in map(split_attributes, split_cells(rest, mark == "!")):
+                yield _TAG_OF_MARK[mark], attributes
+                yield from _html_events(content)
+
+
+def _join_tags(text: str) -> str:
+    return TABLE_TAG.sub(lambda match: match[0].replace("\n", " "), text)
+
+
+def _html_events(text: str) -> Iterator[Event]:
+    first, *parts = TABLE_TAG.split(text)
+    yield "", first
+    for at in range(0, len(parts), 3):
+        yield parts[at].lower(), parts[at + 1]
+        yield "", parts[at + 2]

@@ -1,0 +1,148 @@
+"""The source of one table to a Table. Revisions repeat rows and cells, so each is read once."""
+
+import re
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from natkey_dagster.tables.attributes import is_bold, is_hidden, read_attributes
+from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.furniture import arrange
+from natkey_dagster.tables.grid import Cell, Row, header_markup, lay_out, read_span
+from natkey_dagster.tables.kinds import kind_of
+from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
+from natkey_dagster.tables.memo import Memo
+from natkey_dagster.tables.table import Markup, Table
+from natkey_dagster.tables.wikitext.cells import render_expanded
+from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells
+from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
+from natkey_dagster.tables.wikitext.preprocess import strip_tags
+from natkey_dagster.tables.wikitext.styles import visible
+from natkey_dagster.tables.wikitext.templates import templates_of
+
+_INDENT = re.compile(r"\n[ \t]+")
+_CELL_LINE = re.compile(r"\n(?=[|!])")
+
+
+class Grid(NamedTuple):
+    """A table as the browser lays it out, before data is told from furniture."""
+
+    rows: list[Row]
+    caption: str
+    attributes: dict[str, str]
+    has_nested: bool
+
+
+class _Look(NamedTuple):
+    """What the attributes of a row or cell mean for its content."""
+
+    span: tuple[int, int] | None
+    is_hidden: bool
+    is_bold: bool
+    is_footer: bool
+    sort_value: str
+
+
+def parse_table(source: str, dialect: Dialect) -> Table:
+    """The table in the source of a Span. Raises LimitError for a pathological one."""
+    grid = parse_grid(source, dialect)
+    table = arrange(grid.rows, grid.caption)
+    table.kind = kind_of(table, grid.attributes, grid.has_nested)
+    return table
+
+
+def parse_grid(source: str, dialect: Dialect) -> Grid:
+    check_limit(len(source), MAX_PAGE_CHARACTERS, "characters in a table")
+    return _reader(dialect).grid(source)
+
+
+def _look(text: str) -> _Look | None:
+    """None for attributes that only decorate, as most do."""
+    value = read_attributes(text).get
+    style = value("style", "")
+    look = _Look(
+        read_span(value("rowspan"), value("colspan")),
+        "none" in style.lower() and is_hidden(style),
+        is_bold(style),
+        "sortbottom" in value("class", ""),
+        visible(value("data-sort-value", "")),
+    )
+    return look if any(look) else None
+
+
+def _emboldened(cell: Cell) -> Cell:
+    text, markup, is_header, span = cell
+    return text, (markup or Markup())._replace(bold=len(text)), is_header, span
+
+
+class _Reader:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._templates = templates_of(dialect)
+        self._rows = Memo(self._row)
+        self._data_cells = Memo(partial(self._cell, False))
+        self._header_cells = Memo(partial(self._cell, True))
+        self._looks = Memo(_look, 500_000)
+        self._attributes = Memo(read_attributes, 500_000)
+
+    def grid(self, source: str) -> Grid:
+        text = _INDENT.sub("\n", self._templates.expand(strip_tags(source)).lstrip())
+        has_nested = False
+        if not text.startswith("{|") or text.find("{|", 2) > 0 or TABLE_TAG.search(text):
+            text, has_nested = flatten(text)
+        text = text.partition("\n|}")[0]
+        opener, newline, text = text.partition("\n")
+        rows = list(map(self._rows.__getitem__, (newline + text).split("\n|-")))
+        caption = " ".join([caption for _, caption in rows if caption])
+        grid = lay_out([row for row, _ in rows if row])
+        return Grid(grid, caption, self._attributes[opener[2:]], has_nested)
+
+    def _row(self, text: str) -> tuple[Row | None, str]:
+        """The row between two |- marks, and any caption that stands there."""
+        first, *lines = _CELL_LINE.split(text)
+        cells: list[Cell | None] = []
+        captions: list[Cell | None] = []
+        data_cells = self._data_cells
+        for line in lines:
+            if line[0] == "!":
+                cells += map(self._header_cells.__getitem__, split_cells(line[1:], True))
+            elif line[1:2] == "+":
+                captions += map(data_cells.__getitem__, split_cells(line[2:], False))
+            elif line.find("||", 1) > 0:
+                cells += map(data_cells.__getitem__, split_cells(line[1:], False))
+            else:
+                cells.append(data_cells[line[1:]])
+        caption = " ".join([cell[0] for cell in captions if cell and cell[0]]) if captions else ""
+        if not cells:
+            return None, caption
+        shown = list(filter(None, cells))
+        look = self._looks[first.partition("\n")[0].lstrip("-")] if first else None
+        if look is None:
+            return Row(shown), caption
+        if look.is_hidden:
+            return None, caption
+        return Row(
+            list(map(_emboldened, shown)) if look.is_bold else shown, look.is_footer
+        ), caption
+
+    def _cell(self, is_header: bool, source: str) -> Cell | None:
+        """None for a hidden cell, which takes no place in its row."""
+        attributes, content = (
+            split_attributes(source) if "=" in source or "|" in source else ("", source)
+        )
+        text, markup = render_expanded(content.lstrip(" \t").rstrip(), self._dialect)
+        if is_header:
+            markup = header_markup(markup)
+        look = self._looks[attributes] if attributes else None
+        if look is None:
+            return text, markup, is_header, None
+        if look.is_hidden:
+            return None
+        if not text and markup and markup.images:
+            text = look.sort_value
+        cell = text, markup, is_header, look.span
+        return _emboldened(cell) if look.is_bold else cell
+
+
+@lru_cache(maxsize=4)
+def _reader(dialect: Dialect) -> _Reader:
+    return _Reader(dialect)

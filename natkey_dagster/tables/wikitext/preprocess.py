@@ -1,0 +1,71 @@
+"""MediaWiki's first pass: comments, and the tags whose content is not wikitext."""
+
+import re
+from collections.abc import Callable
+
+_LITERAL = ("nowiki", "pre", "source", "syntaxhighlight", "math", "chem", "ce", "hiero")
+_UNSEEN = (
+    "ref", "references", "includeonly", "gallery", "timeline", "imagemap", "score", "graph",
+    "templatestyles", "templatedata", "mapframe", "maplink", "inputbox", "categorytree",
+    "indicator", "section",
+)  # fmt: skip
+_OPENER = re.compile(rf"<(?:!--|((?i:{'|'.join(_LITERAL + _UNSEEN)}))(?=[\s/>])[^<>]*+>)")
+_CLOSERS = {name: re.compile(rf"</(?i:{name})\s*>") for name in _LITERAL + _UNSEEN}
+_COMMENT_END = re.compile("-->")
+_TRANSPARENT = re.compile(r"</?(?:noinclude|onlyinclude)\s*/?>")
+_ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in "<>[]{}|!'=*:_-\n"}
+
+NOTHING = "\x02"
+"""Stands where something unseen was, so that the marks on its two sides do not join."""
+
+
+def escape(text: str) -> str:
+    """Wikitext that shows this text as it is. Character references stay, as in <nowiki>."""
+    return text.translate(_ESCAPES)
+
+
+def strip_tags(text: str) -> str:
+    """Remove comments and footnotes, and escape the content of <nowiki> and its like."""
+    if "<" not in text:
+        return text
+    if "include" in text:
+        text = _TRANSPARENT.sub("", text)
+    return replace_tags(text, _OPENER, _visible_part)
+
+
+def _visible_part(name: str, content: str, _length: int) -> str:
+    if name in _LITERAL:
+        if name not in ("nowiki", "pre"):
+            content = content.replace("&", "&amp;")
+        return f" {escape(content)} " if name == "pre" else NOTHING + escape(content)
+    return NOTHING if name not in ("", "includeonly") else ""
+
+
+def replace_tags(
+    text: str, opener: re.Pattern[str], replace: Callable[[str, str, int], str]
+) -> str:
+    """Put `replace(name, content, whole length)` for each element; a comment's name is ''.
+
+    An unclosed comment runs to the end. An unclosed tag is plain text, and its closer is not
+    looked for a second time, which keeps this linear.
+    """
+    pieces = []
+    unclosed = set()
+    done = position = 0
+    while match := opener.search(text, position):
+        name, position = (match[1] or "").lower(), match.end()
+        content_start = content_end = position
+        if name in unclosed:
+            continue
+        if not name or text[position - 2] != "/":
+            if closer := _CLOSERS.get(name, _COMMENT_END).search(text, position):
+                content_end, position = closer.span()
+            elif name in ("", "includeonly"):
+                position = len(text)
+            else:
+                unclosed.add(name)
+                continue
+        start = match.start()
+        pieces += text[done:start], replace(name, text[content_start:content_end], position - start)
+        done = position
+    return "".join([*pieces, text[done:]]) if pieces else text

@@ -1,0 +1,96 @@
+"""Apostrophes and HTML tags: the text that is left, and how much of it is bold or italic."""
+
+import re
+from html import unescape
+
+from natkey_dagster.tables.attributes import is_bold
+from natkey_dagster.tables.tags import (
+    BLOCK_TAGS,
+    BOLD,
+    ITALIC,
+    OTHER,
+    PLAIN_TAGS,
+    STYLE_OF_TAG,
+    collapse,
+)
+
+_QUOTES = re.compile(r"('{2,})")
+_KNOWN_TAGS = "|".join(sorted({*BLOCK_TAGS, *PLAIN_TAGS, *STYLE_OF_TAG}, reverse=True))
+_TAG = re.compile(rf"<(/?)((?i:{_KNOWN_TAGS}))(?=[\s/>])([^<>]*+)>")
+_REFERENCE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
+
+
+def visible(text: str) -> str:
+    """Text without markup as it is shown: references decoded, white space collapsed."""
+    if "&" in text:
+        text = _REFERENCE.sub(lambda match: unescape(match[0]), text)
+    return collapse(text)
+
+
+def quotes_to_tags(line: str) -> str:
+    """Turn runs of apostrophes into tags. What is left open ends with the line."""
+    parts = _QUOTES.split(line)
+    for at in range(1, len(parts), 2):
+        surplus = 1 if len(parts[at]) == 4 else max(0, len(parts[at]) - 5)
+        parts[at - 1] += "'" * surplus
+        parts[at] = parts[at][surplus:]
+    runs = [len(run) for run in parts[1::2]]
+    if (len(runs) - runs.count(3)) % 2 and (len(runs) - runs.count(2)) % 2:
+        _demote_one_bold(parts)
+    bold = italic = False
+    for at in range(1, len(parts), 2):
+        run, parts[at] = len(parts[at]), ""
+        if run != 3:
+            parts[at], italic = "</i>" if italic else "<i>", not italic
+        if run != 2:
+            parts[at], bold = parts[at] + ("</b>" if bold else "<b>"), not bold
+    return "".join(parts) + "</i>" * italic + "</b>" * bold
+
+
+def _demote_one_bold(parts: list[str]) -> None:
+    """With bold and italics both unbalanced, one ''' is an apostrophe and italics: l'''amour''."""
+
+    def rank(at: int) -> int:
+        before = parts[at - 1]
+        return 2 if before[-1:] == " " else 0 if before[-2:-1] == " " else 1
+
+    if bolds := [at for at in range(1, len(parts), 2) if len(parts[at]) == 3]:
+        at = min(bolds, key=rank)
+        parts[at - 1] += "'"
+        parts[at] = "''"
+
+
+def strip_styles(text: str) -> tuple[str, int, int, int]:
+    """The visible text, and how many of its characters are bold, italic and otherwise styled."""
+    if "''" in text:
+        text = "\n".join([quotes_to_tags(n) if "''" in n else n for n in text.split("\n")])
+    if "<" not in text:
+        return visible(text), 0, 0, 0
+    first, *parts = _TAG.split(text)
+    pieces = [first]
+    styled: tuple[list[str], ...] = ([], [], [])
+    opened: dict[str, list[int]] = {}
+    depth = [0, 0, 0]
+    for at in range(0, len(parts), 4):
+        closes, name, attributes, piece = parts[at : at + 4]
+        name = name.lower()
+        if name in BLOCK_TAGS:
+            piece = " " + piece
+        if closes:
+            if opened.get(name):
+                depth[opened[name].pop()] -= 1
+        elif (style := _style(name, attributes)) is not None:
+            opened.setdefault(name, []).append(style)
+            depth[style] += 1
+        pieces.append(piece)
+        for style in (BOLD, ITALIC, OTHER):
+            if depth[style]:
+                styled[style].append(piece)
+    bold, italic, other = [len(visible("".join(part))) if part else 0 for part in styled]
+    return visible("".join(pieces)), bold, italic, other
+
+
+def _style(name: str, attributes: str) -> int | None:
+    if name == "span" and attributes:
+        return BOLD if is_bold(attributes) else OTHER if "style" in attributes else None
+    return STYLE_OF_TAG.get(name)
