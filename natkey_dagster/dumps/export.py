@@ -20,7 +20,7 @@ from natkey_dagster.dumps.pages import (
     parse_xml,
 )
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.compression import DamagedError, decompressed, open_binary, open_stored
+from natkey_dagster.tables.compression import DamagedError, open_binary, open_measured
 
 __all__ = [
     "Batch",
@@ -68,12 +68,12 @@ def read_batches(path: Path, size: int = BATCH_SIZE) -> Iterator[Batch]:
     A batch ends with a page if it can. A longer page is cut after a revision, and each of its
     batches repeats the page's head. The cuts depend on the XML alone, not on its compression.
     """
-    with open_stored(path) as file, decompressed(file, path) as stream:
+    with open_measured(path) as (stream, bytes_read):
         cutter = _Cutter(stream, path)
         site = cutter.read_site()
         consumed = 0
         for index, (xml, start) in enumerate(cutter.cut(min(size, MAX_REVISION_SIZE))):
-            progress = max(file.tell() - consumed, 0)
+            progress = max(bytes_read() - consumed, 0)
             consumed += progress
             yield Batch(index, site, progress, xml, start)
 

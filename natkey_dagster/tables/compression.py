@@ -48,26 +48,32 @@ def content_suffix(path: Path) -> str:
 
 @contextmanager
 def open_binary(path: Path) -> Iterator[BinaryIO]:
-    """Stream the content of a plain, bz2, gz, xz or 7z file."""
-    with open_stored(path) as file, decompressed(file, path) as stream:
+    """Stream the content of a plain, bz2, gz, xz or 7z file.
+
+    Reading raises DamagedError where the stream is bad.
+    """
+    with open_measured(path) as (stream, _):
         yield stream
 
 
-def open_stored(path: Path) -> BinaryIO:
-    """The file as it is stored. Its position tells how far decompression has come."""
+@contextmanager
+def open_measured(path: Path) -> Iterator[tuple[BinaryIO, Callable[[], int]]]:
+    """As `open_binary`, with a function that tells how many stored bytes have been read."""
     try:
-        return path.open("rb")
+        file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
-
-
-def decompressed(file: BinaryIO, path: Path) -> BinaryIO:
-    """The content of the open `file`. Reading raises DamagedError where the stream is bad."""
-    opener = _DECOMPRESSORS.get(path.suffix.lower())
-    if opener is None:
-        return file
-    with _naming_damage(path):
-        return io.BufferedReader(_Decompressed(opener(file), path))
+    with file:
+        opener = _DECOMPRESSORS.get(path.suffix.lower())
+        if opener is None:
+            yield file, file.tell
+            return
+        with _naming_damage(path):
+            source = opener(file)
+        # indexed_bzip2 leaves the file's position alone, and counts in bits.
+        tell = (lambda: source.tell_compressed() // 8) if opener is _open_bz2 else file.tell
+        with io.BufferedReader(_Decompressed(source, path)) as stream:
+            yield stream, tell
 
 
 @contextmanager
