@@ -1,0 +1,1 @@
+"""What the other tables say about a column: the containment index, references and joins."""
