@@ -1,0 +1,59 @@
+"""The table histories of one dump file, streamed without a home."""
+
+from collections import OrderedDict
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from natkey_dagster.dumps.export import Site, read_batches, read_site
+from natkey_dagster.dumps.names import parse_name
+from natkey_dagster.errors import InputError
+from natkey_dagster.histories.extraction import PageTables
+from natkey_dagster.histories.matching import PageHistories, match_page
+from natkey_dagster.progress import say
+from natkey_dagster.tables.dialect import Dialect
+
+WINDOW = 300_000
+"""Rows and revisions held back in case their page's element comes again."""
+
+
+def dialect_of(site: Site) -> Dialect:
+    return Dialect.of(site.language, site.namespaces)
+
+
+def read_histories(path: Path, titles: Collection[str] | None = None) -> Iterator[PageHistories]:
+    """The histories of each article that ever held a table, in the order of the file."""
+    site = read_site(path)
+    wiki = site.dbname or parse_name(path.name)[0] or "wiki"
+    for page in _whole_pages(path, dialect_of(site), titles):
+        for revision_id, line, reason in page.rejections:
+            where = f"revision {revision_id}" + (f", line {line}" if line else "")
+            say(f"{path}: set aside {page.title!r}, {where}: {reason}")
+        if page.contents:
+            yield match_page(wiki, page.id, page.title, page.snapshots, page.contents)
+
+
+def _whole_pages(
+    path: Path, dialect: Dialect, titles: Collection[str] | None
+) -> Iterator[PageTables]:
+    held: OrderedDict[int, PageTables] = OrderedDict()
+    released: set[int] = set()
+    size = 0
+    for batch in read_batches(path):
+        for piece in batch.pages():
+            if titles is not None and piece.title not in titles:
+                continue
+            if piece.id in released:
+                raise InputError(
+                    f"{path}: the revisions of {piece.title!r} lie too far apart to be streamed. "
+                    "Use `natkey run`, which takes revisions in any order."
+                )
+            page = held.setdefault(piece.id, PageTables(piece.id))
+            size -= page.size
+            page.read(piece.title, piece.revisions, dialect)
+            size += page.size
+            while size > WINDOW and next(iter(held)) != piece.id:
+                _, oldest = held.popitem(last=False)
+                size -= oldest.size
+                released.add(oldest.id)
+                yield oldest
+    yield from held.values()

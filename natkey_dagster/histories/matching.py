@@ -1,0 +1,203 @@
+"""Tables matched across the revisions of a page.
+
+Section 3.1 of Bornemann et al. (2020) asks only for a bag-of-words match. The thresholds here are
+the defaults of that group's later matcher, with three departures: identical texts are paired
+before any bag is built, tables still on the page are tried before removed ones, and a table that
+is rewritten under the same header and section keeps its history.
+
+A decision uses only earlier revisions, so appending revisions never changes an id.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from natkey_dagster.histories.assignment import best_pairs
+from natkey_dagster.histories.bags import Bag, Similarity, bag_of_words
+from natkey_dagster.histories.extraction import Content, Snapshot
+from natkey_dagster.histories.history import History, Version
+from natkey_dagster.histories.track import Track
+
+DECAY = 0.95
+"""What a similarity loses for each version that it looks back."""
+REMOVED_TABLES_COMPARED = 50
+"""The most recently removed. An unedited table is recognised however long ago it went."""
+REACH = 25
+"""How many other changed tables a changed table may pass in one edit. It keeps matching linear."""
+
+
+class Round(NamedTuple):
+    threshold: float
+    relaxed: bool = False
+    with_removed: bool = False
+    within_positions: int | None = None
+
+
+ROUNDS = (
+    Round(0.99, within_positions=2),
+    Round(0.6),
+    Round(0.6, with_removed=True),
+    Round(0.4, with_removed=True, relaxed=True),
+)
+
+Lineup = dict[int, tuple[History, Version]]
+"""The tables of one revision, by their position on the page."""
+
+
+@dataclass(slots=True)
+class PageHistories:
+    page_id: int
+    title: str
+    histories: list[History]
+    revisions: dict[int, tuple[Snapshot, Lineup]]
+    """By revision id, oldest first. Revisions whose text is hidden are left out."""
+
+    def find(self, revision_id: int, line: int) -> tuple[History, Version] | None:
+        """The table that opens on a line of a revision."""
+        if revision_id not in self.revisions:
+            return None
+        snapshot, lineup = self.revisions[revision_id]
+        return next((lineup[at] for at in lineup if snapshot.placements[at].line == line), None)
+
+    def resolve(self, table_id: str) -> History:
+        """The history that now holds the table for which `table_id` was once made."""
+        _, revision_id, position = table_id.rsplit("-", 2)
+        return self.revisions[int(revision_id)][1][int(position)][0]
+
+
+def match_page(
+    wiki: str,
+    page_id: int,
+    title: str,
+    snapshots: Iterable[Snapshot],
+    contents: Mapping[int, Content],
+) -> PageHistories:
+    """The histories of a page's tables, from its revisions in any order."""
+    visible = {each.moment: each for each in snapshots if each.checksum is not None}
+    matcher = _Matcher(f"{wiki}-{page_id}", page_id, title, contents)
+    revisions = {
+        moment.revision_id: (snapshot, matcher.step(snapshot))
+        for moment, snapshot in sorted(visible.items())
+    }
+    return PageHistories(page_id, title, matcher.histories, revisions)
+
+
+class _Matcher:
+    def __init__(
+        self, id_prefix: str, page_id: int, title: str, contents: Mapping[int, Content]
+    ) -> None:
+        self.histories: list[History] = []
+        self._id_prefix, self._page_id, self._title = id_prefix, page_id, title
+        self._contents = contents
+        self._bag: Callable[[int], Bag] = lru_cache(maxsize=1024)(
+            lambda content_id: bag_of_words(contents[content_id].table)
+        )
+        self._live: list[Track] = []
+        self._removed: dict[Track, None] = {}
+        self._holders: dict[int, dict[Track, None]] = {}
+        """For each content id, the tracks that ever had it."""
+        self._layout: list[tuple[int, str]] = []
+        self._lineup: Lineup = {}
+
+    def step(self, snapshot: Snapshot) -> Lineup:
+        layout = [(each.content_id, each.section) for each in snapshot.placements]
+        if layout == self._layout:
+            return self._lineup
+        # A rejected table has a position on the page, but no content.
+        new = {at: content for at, (content, _) in enumerate(layout) if content in self._contents}
+        matched = self._match(new, layout)
+        kept = set(matched.values())
+        for track in self._live:
+            if track not in kept:
+                track.close(snapshot.moment)
+                self._removed[track] = None
+        self._live = [matched.get(at) or self._start(snapshot, at) for at in new]
+        for track, (at, content_id) in zip(self._live, new.items(), strict=True):
+            track.position = at
+            track.advance(
+                snapshot.moment, snapshot.placements[at], self._contents[content_id].table
+            )
+            self._removed.pop(track, None)
+            self._holders.setdefault(content_id, {})[track] = None
+        self._layout = layout
+        self._lineup = {track.position: (track.history, track.last) for track in self._live}
+        return self._lineup
+
+    def _start(self, snapshot: Snapshot, position: int) -> Track:
+        table_id = f"{self._id_prefix}-{snapshot.moment.revision_id}-{position}"
+        self.histories.append(History(table_id, page_id=self._page_id))
+        return Track(self.histories[-1], self._title)
+
+    def _match(self, new: dict[int, int], layout: list[tuple[int, str]]) -> dict[int, Track]:
+        """The track that each position continues. `new` maps positions to content ids."""
+        matched = self._unchanged(new)
+        for round_ in ROUNDS:
+            if len(matched) == len(new):
+                return matched
+            waiting = {at: content for at, content in new.items() if at not in matched}
+            matched |= self._similar(round_, waiting, set(matched.values()))
+        taken = set(matched.values())
+        vacant = {track.position: track for track in self._live if track not in taken}
+        for at in vacant.keys() & new.keys() - matched.keys():
+            before, after = vacant[at].last.table, self._contents[new[at]].table
+            if (before.section, before.column_names) == (layout[at][1], after.column_names):
+                matched[at] = vacant[at]
+        return matched
+
+    def _unchanged(self, new: dict[int, int]) -> dict[int, Track]:
+        """Identical texts: first in place from both ends of the page, then moved, then restored."""
+        matched: dict[int, Track] = {}
+        taken: set[Track] = set()
+        for direction in (1, -1):
+            for at, track in zip(list(new)[::direction], self._live[::direction], strict=False):
+                if at in matched or track in taken or track.recent[0] != new[at]:
+                    break
+                matched[at] = track
+                taken.add(track)
+        tests: tuple[Callable[[Track, int], bool], ...] = (
+            lambda track, content_id: track.history.exists and track.recent[0] == content_id,
+            lambda track, content_id: track.history.exists,
+            lambda track, content_id: True,
+        )
+        for fits in tests:
+            queues = {content: iter(self._holders.get(content, ())) for content in new.values()}
+            for at, content_id in new.items():
+                for track in () if at in matched else queues[content_id]:
+                    if track not in taken and fits(track, content_id):
+                        matched[at] = track
+                        taken.add(track)
+                        break
+        return matched
+
+    def _similar(self, round_: Round, new: dict[int, int], taken: set[Track]) -> dict[int, Track]:
+        old = [track for track in self._live if track not in taken]
+        live = len(old)
+        if round_.with_removed:
+            removed = [track for track in self._removed if track not in taken]
+            old += removed[-REMOVED_TABLES_COMPARED:]
+        if not old:
+            return {}
+        similarity = Similarity(
+            (self._bag(track.recent[0]) for track in old), map(self._bag, new.values())
+        )
+        scores = {}
+        for rank, (at, content_id) in enumerate(new.items()):
+            middle = rank * live // len(new)
+            nearby = range(max(0, middle - REACH), min(live, middle + REACH + 1))
+            for index in (*nearby, *range(live, len(old))):
+                distance = abs(old[index].position - at)
+                if round_.within_positions is None or distance <= round_.within_positions:
+                    score = self._score(old[index], content_id, similarity, round_)
+                    if score >= round_.threshold:
+                        scores[at, index] = score + 0.001 / (1 + distance)
+        return {at: old[index] for at, index in best_pairs(scores)}
+
+    def _score(self, track: Track, content_id: int, similarity: Similarity, round_: Round) -> float:
+        best, bag = 0.0, self._bag(content_id)
+        for age, earlier in enumerate(track.recent):
+            if DECAY**age < max(best, round_.threshold):
+                break
+            strict, relaxed = similarity.between(self._bag(earlier), bag)
+            best = max(best, DECAY**age * (relaxed if round_.relaxed else strict))
+        return best

@@ -1,0 +1,66 @@
+"""A table history while it is being built."""
+
+from collections import deque
+from dataclasses import replace
+
+from natkey_dagster.histories.columns import ColumnMatcher
+from natkey_dagster.histories.extraction import Moment, Placement
+from natkey_dagster.histories.history import History, Version
+from natkey_dagster.tables.table import Table
+
+VERSIONS_COMPARED = 5
+
+
+class Track:
+    """Adds versions to a history, and remembers what later tables are compared with."""
+
+    def __init__(self, history: History, page_title: str) -> None:
+        self.history = history
+        self.position = 0
+        """The table's place on the page when it was last there."""
+        self.recent: deque[int] = deque(maxlen=VERSIONS_COMPARED)
+        """Content ids, newest first."""
+        self._page_title = page_title
+        self._columns = ColumnMatcher()
+        self._schemas: dict[object, int] = {}
+
+    @property
+    def last(self) -> Version:
+        return self.history.versions[-1]
+
+    def advance(self, moment: Moment, placement: Placement, table: Table) -> None:
+        """Record the table as this revision has it: a new version unless nothing changed."""
+        content_id, line, section = placement
+        if self.history.versions and self.history.exists:
+            if self.last.content_id == content_id and self.last.table.section == section:
+                return
+            self.close(moment)
+        names = table.column_names
+        column_ids = self._columns.identify(content_id, table, names)
+        schema = self._schemas.setdefault(
+            (column_ids, tuple(names), table.kind), len(self._schemas)
+        )
+        placed = place(table, self.history.id, self._page_title, section, line, moment.revision_id)
+        self.history.versions.append(
+            Version(placed, column_ids, schema, content_id, moment.revision_id, moment.timestamp)
+        )
+        if content_id in self.recent:
+            self.recent.remove(content_id)
+        self.recent.appendleft(content_id)
+
+    def close(self, moment: Moment) -> None:
+        self.last.valid_to, self.last.end_revision_id = moment
+
+
+def place(
+    table: Table, table_id: str, page_title: str, section: str, line: int, revision_id: int
+) -> Table:
+    """A parsed table text as it stands in one revision of a page."""
+    return replace(
+        table,
+        id=table_id,
+        page_title=page_title,
+        section=section,
+        line=line,
+        revision_id=revision_id,
+    )
