@@ -1,0 +1,1 @@
+"""The paper's experiments: baselines, its forest, cross-validation and scores."""

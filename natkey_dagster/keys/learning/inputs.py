@@ -1,0 +1,194 @@
+"""The numbers that the trees see: shares instead of counts, and each column beside the others."""
+
+import numpy as np
+
+from natkey_dagster.keys.described import Described
+from natkey_dagster.keys.learning.classifier import logistic
+from natkey_dagster.keys.learning.header_distances import DISTANCES
+from natkey_dagster.keys.ragged import ABSENT, Ragged
+
+Inputs = dict[str, np.ndarray]
+
+_HOPELESS = -9.0
+_PER_ROW = (
+    *("blanks", "distinct_filled", "same_as_left", "same_as_right", "characters", "words"),
+    *("wordy", "capital_first", "digit_first", "all_capitals", "proper_names", "file_names"),
+    *("integers", "decimals", "years", "seasons", "dates", "with_year", "with_day"),
+    *("commas", "periods", "quotes", "colons", "brackets", "dashes", "slashes", "units", "symbols"),
+    *("links", "linked", "images", "templates", "row_headers", "page_names"),
+)
+_PER_CHARACTER = ("capitals", "digits", "bold", "italic", "other_style")
+_PER_STEP = (
+    *("ranking_steps", "rising", "falling", "alphabet_rising", "alphabet_falling"),
+    *("same_shape_as_above", "same_as_above"),
+)
+_AS_MEASURED = (
+    "position",
+    "has_header",
+    "header_length",
+    "in_headings",
+    "first_number",
+    "greatest_number",
+    "shortest",
+    "longest",
+)
+_OF_NEIGHBOURS = ("uniqueness", "wordy", "characters", "ranking_steps", "with_year", "key_words")
+_OF_LAST_MEMBER = (
+    "uniqueness",
+    "wordy",
+    "characters",
+    "with_year",
+    "blanks",
+    "key_words",
+    "part_words",
+    "same_as_above",
+)
+_BESIDE_THE_BEST = (
+    "uniqueness",
+    "characters",
+    "linked",
+    "bold",
+    "key_words",
+    "namelike",
+    "references",
+)
+
+
+def shortlist(described: Described) -> np.ndarray:
+    """The candidates worth scoring: those that come near telling the rows apart, and need all
+    their columns to do it or stand at the left edge."""
+    values = described.of_candidates("distinct")
+    members, tables = described.members, described.candidates
+    of_members = np.where(members == ABSENT, 0, described.of_columns("distinct")[members])
+    most_in_a_column = tables.spread(tables.max(values * (described.arity == 1)))
+    first = described.positions[:, 0]
+    is_single = (described.arity == 1) & (values >= 0.4 * most_in_a_column)
+    adds = values > of_members.max(axis=1)
+    is_near = values >= 0.75 * tables.spread(tables.max(values))
+    is_pair = (described.arity == 2) & ((adds & (first < 4)) | (first < 1))
+    is_larger = (described.arity > 2) & adds & (first < 2)
+    return np.flatnonzero(is_single | (is_near & (is_pair | is_larger)))
+
+
+def model_inputs(
+    described: Described, word_scores: Inputs, spatial: Inputs, chosen: np.ndarray
+) -> np.ndarray:
+    """A row for each chosen candidate."""
+    inputs = candidate_inputs(described, column_inputs(described, word_scores), chosen)
+    inputs |= {name: values[chosen] for name, values in spatial.items()}
+    for distance in DISTANCES:
+        inputs[f"spatial_keyness_{distance}"] = (inputs[f"spatial_keyness_{distance}"] + 0.2) / (
+            inputs[f"matches_{distance}"] + 1
+        )
+    return as_matrix(inputs)
+
+
+def among_rivals(described: Described, chosen: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+    """Each chosen candidate's log-odds, its lead, and the weight of its table's other candidates."""
+    tables = Ragged(np.bincount(described.candidates.run[chosen]))
+    chance = logistic(log_odds)
+    others = tables.spread(tables.sum(chance)) - chance
+    return np.stack([log_odds, _lead(tables, log_odds), np.log(others + 0.02)], axis=1)
+
+
+def _lead(runs: Ragged, scores: np.ndarray) -> np.ndarray:
+    """How far each score is above the best other one of its run."""
+    is_best = np.arange(len(scores)) == runs.spread(runs.argmax(scores))
+    second = runs.spread(runs.max(np.where(is_best, _HOPELESS, scores)))
+    return scores - np.where(is_best, second, runs.spread(runs.max(scores)))
+
+
+def column_inputs(described: Described, word_scores: Inputs) -> Inputs:
+    measured, columns = described.of_columns, described.columns
+    rows = measured("rows")
+    inputs = {name: measured(name) for name in _AS_MEASURED} | word_scores
+    inputs |= {name: measured(name) / rows for name in _PER_ROW}
+    inputs |= {name: measured(name) / measured("characters").clip(min=1) for name in _PER_CHARACTER}
+    inputs |= {name: measured(name) / (rows - 1).clip(min=1) for name in _PER_STEP}
+    inputs["uniqueness"] = measured("distinct") / rows
+    inputs["in_other_columns"] = measured("in_other_columns") / measured("distinct")
+    inputs["length_deviation"] = measured("length_deviation") / inputs["characters"].clip(min=1)
+    inputs["columns_to_the_right"] = measured("width") - 1 - inputs["position"]
+    inputs["references"] = _references(described)
+    inputs["namelike"] = inputs["distinct_filled"] * inputs["wordy"] * (inputs["characters"] > 2)
+    inputs |= _place_among_rivals(described, inputs)
+    for name in _BESIDE_THE_BEST:
+        inputs[f"{name}_behind"] = columns.spread(columns.max(inputs[name])) - inputs[name]
+    for name in _OF_NEIGHBOURS:
+        inputs[f"left_{name}"] = columns.shifted(inputs[name], -1, np.nan)
+        inputs[f"right_{name}"] = columns.shifted(inputs[name], 1, np.nan)
+    return inputs | _of_the_table(described, inputs)
+
+
+def candidate_inputs(described: Described, of_columns: Inputs, chosen: np.ndarray) -> Inputs:
+    """Its first column's inputs, some of its last column's, and the candidate's own."""
+    members, arity = described.members[chosen], described.arity[chosen]
+    first, last = members[:, 0], members[np.arange(len(chosen)), arity - 1]
+    inputs = {name: values[first] for name, values in of_columns.items()}
+    for name in _OF_LAST_MEMBER:
+        inputs[f"last_{name}"] = np.where(arity > 1, of_columns[name][last], np.nan)
+
+    def own(name: str) -> np.ndarray:
+        return described.of_candidates(name)[chosen]
+
+    inputs |= {name: own(name) for name in ("rows", "width", "arity", "column_distance")}
+    inputs["set_uniqueness"] = own("distinct") / own("rows")
+    inputs["set_repeats"] = own("rows") - own("distinct")
+    inputs["regular_uniqueness"] = own("regular_distinct") / own("regular_rows").clip(min=1)
+    inputs["regular_rows"] = own("regular_rows") / own("rows")
+    best_member = np.where(members == ABSENT, 0, of_columns["uniqueness"][members]).max(axis=1)
+    inputs["gain_over_members"] = inputs["set_uniqueness"] - best_member
+    occurrences, values = own("other_occurrences") + 1, own("values_over_time").clip(min=1)
+    return inputs | {
+        "occurrences": occurrences / own("versions"),
+        "unique_over_time": own("unique_versions") / occurrences,
+        "inserts": own("inserts") / values,
+        "deletes": own("deletes") / values,
+        "isolated_updates": own("isolated_updates") / values,
+        "position_changes": own("position_changes") / occurrences,
+    }
+
+
+def as_matrix(inputs: Inputs) -> np.ndarray:
+    return np.array(list(inputs.values()), dtype=np.float32).T
+
+
+def _references(described: Described) -> np.ndarray:
+    """Counts grow with the corpus, so they are taken relative to the table's greatest."""
+    counts = np.log1p(described.of_columns("references_70"))
+    return counts / described.columns.spread(described.columns.max(counts)).clip(min=1)
+
+
+def _place_among_rivals(described: Described, inputs: Inputs) -> Inputs:
+    columns = described.columns
+    is_unique = inputs["distinct_filled"] >= 0.9
+    is_name = inputs["namelike"] >= 0.7
+    is_pair_part = (inputs["distinct_filled"] > 0.2) & (inputs["same_as_left"] < 0.9)
+    rivals_words = np.where(inputs["distinct_filled"] >= 0.7, inputs["key_words"], _HOPELESS)
+    return {
+        "unique_before": columns.count_before(is_unique),
+        "names_before": columns.count_before(is_name),
+        "varied_before": columns.count_before(is_pair_part),
+        "unique_in_table": columns.spread(columns.sum(is_unique)),
+        "names_in_table": columns.spread(columns.sum(is_name)),
+        "words_lead": _lead(columns, rivals_words),
+    }
+
+
+def _of_the_table(described: Described, inputs: Inputs) -> Inputs:
+    columns = described.columns
+    means = (
+        "blanks",
+        "wordy",
+        "characters",
+        "in_other_columns",
+        "same_as_left",
+        "same_as_right",
+        "linked",
+        "images",
+        "has_header",
+    )
+    table = {f"table_{name}": columns.sum(inputs[name]) / columns.sizes for name in means}
+    table["table_longest"] = columns.max(inputs["longest"])
+    table["table_part_words"] = columns.max(inputs["part_words"])
+    return {name: columns.spread(values) for name, values in table.items()}

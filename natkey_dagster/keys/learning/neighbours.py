@@ -1,0 +1,138 @@
+"""Spatial features from labelled tables with similar headers (section 3.2 of the paper).
+
+A table without a header has no neighbours and is nobody's neighbour.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from natkey_dagster.keys.candidates import set_hashes
+from natkey_dagster.keys.described import Described
+from natkey_dagster.keys.examples import Examples
+from natkey_dagster.keys.learning.header_distances import DISTANCES, UNITS, Headers
+from natkey_dagster.keys.ragged import ABSENT, Ragged, indexes_in
+
+SPATIAL = ("nn_dist", "nn_key", "matches", "spatial_keyness")
+THRESHOLD_STEPS = 64
+"""Each distance's threshold is chosen among this many of its smallest values."""
+_FAR = np.iinfo(np.int32).max
+_HEADERS_AT_ONCE = 128
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """Labelled tables: their headers, their keys, and the history or page that they are from."""
+
+    headers: list[str]
+    origins: np.ndarray
+    """Tables with the same origin are never each other's neighbours."""
+    key_hashes: np.ndarray
+    """Every column set that is some table's key, sorted."""
+    has_key: np.ndarray
+    """A row per table and a column per key hash; the last column stands for any other set."""
+    thresholds: np.ndarray
+    """Per distance: a header matches those that are closer than this."""
+
+    @classmethod
+    def of(cls, examples: Examples, origins: np.ndarray, kind: str = "any") -> "Neighbours":
+        """The examples as neighbours, not yet calibrated. `origins` has one per described table."""
+        described, is_key = examples.described, examples.is_key(kind)
+        hashes, keys = np.unique(set_hashes(described.positions[is_key]), return_inverse=True)
+        has_key = np.zeros((len(origins), len(hashes) + 1), dtype=bool)
+        has_key[described.candidates.run[is_key], keys] = True
+        headers = described.of_tables("header").to_numpy()
+        headed = headers != ""
+        return cls(headers[headed].tolist(), origins[headed], hashes, has_key[headed], UNITS)
+
+    def precision_curve(self) -> pl.DataFrame:
+        """For each distance and threshold, the pairs that are closer, and the share of them that
+        have a key in common."""
+        tally = np.zeros((len(DISTANCES), THRESHOLD_STEPS + 1, 2), dtype=np.int64)
+        keys = self.has_key.astype(np.float32)
+        for part, distances in self._distances(self.headers, self.origins):
+            agree = keys[part] @ keys.T > 0
+            for counts, each in zip(tally, distances, strict=True):
+                cells = each.clip(max=THRESHOLD_STEPS) * 2 + agree
+                counts += np.bincount(cells.ravel(), minlength=counts.size).reshape(-1, 2)
+        closer = tally[:, :-1].cumsum(axis=1) // 2
+        pairs = closer.sum(axis=2)
+        return pl.DataFrame(
+            {
+                "distance": np.repeat(DISTANCES, THRESHOLD_STEPS),
+                "threshold": np.outer(UNITS, np.arange(THRESHOLD_STEPS) + 1).ravel(),
+                "pairs": pairs.ravel(),
+                "precision": (closer[:, :, 1] / pairs.clip(min=1)).ravel(),
+            }
+        )
+
+    def calibrated(self, precision: float, thresholds: np.ndarray | None = None) -> "Neighbours":
+        """With thresholds for this precision, unless they are known already."""
+        if thresholds is None:
+            thresholds = choose_thresholds(self.precision_curve(), precision)
+        return replace(self, thresholds=thresholds)
+
+    def features(self, described: Described, origins: np.ndarray) -> dict[str, np.ndarray]:
+        """Each SPATIAL feature by each distance, for each candidate; NaN without a neighbour."""
+        known = np.where(np.isin(origins, self.origins), origins, ABSENT)
+        tables = list(zip(described.of_tables("header"), known.tolist(), strict=True))
+        queries = {
+            each: index for index, each in enumerate(dict.fromkeys(t for t in tables if t[0]))
+        }
+        of_candidates = described.candidates.spread(
+            np.array([queries.get(t, ABSENT) for t in tables])
+        )
+        keys = indexes_in(self.key_hashes, set_hashes(described.positions))
+        result = np.full((len(DISTANCES), len(SPATIAL), len(keys)), np.nan, dtype=np.float32)
+        headers, own = [each[0] for each in queries], np.array([each[1] for each in queries])
+        for part, distances in self._distances(headers, own):
+            asking = np.flatnonzero((of_candidates >= part.start) & (of_candidates < part.stop))
+            for index, each in enumerate(distances):
+                found = self._look_up(index, each, of_candidates[asking] - part.start, keys[asking])
+                result[index][:, asking] = found
+        return {
+            f"{feature}_{distance}": values
+            for distance, features in zip(DISTANCES, result, strict=True)
+            for feature, values in zip(SPATIAL, features, strict=True)
+        }
+
+    def _look_up(
+        self, distance: int, table: np.ndarray, query: np.ndarray, key: np.ndarray
+    ) -> np.ndarray:
+        nearest = table.argmin(axis=1)[query]
+        least = table[query, nearest]
+        is_match = table < round(self.thresholds[distance] / UNITS[distance])
+        asker, neighbour = np.divmod(np.flatnonzero(is_match), table.shape[1])
+        matches = Ragged(np.bincount(asker, minlength=len(table)))
+        keyness = matches.sum(self.has_key[neighbour])
+        found = (
+            least * UNITS[distance],
+            self.has_key[nearest, key],
+            matches.sizes[query],
+            keyness[query, key],
+        )
+        return np.where(least == _FAR, np.nan, found)
+
+    def _distances(
+        self, headers: Sequence[str], origins: np.ndarray
+    ) -> Iterator[tuple[slice, np.ndarray]]:
+        for first in range(0, len(headers) if len(self.headers) else 0, _HEADERS_AT_ONCE):
+            part = slice(first, first + _HEADERS_AT_ONCE)
+            distances = Headers(headers[part]).distances_to(self._arranged)
+            if (origins[part] != ABSENT).any():
+                np.copyto(distances, _FAR, where=origins[part, None] == self.origins)
+            yield part, distances
+
+    @cached_property
+    def _arranged(self) -> Headers:
+        return Headers(self.headers)
+
+
+def choose_thresholds(curve: pl.DataFrame, precision: float) -> np.ndarray:
+    """Per distance, the highest threshold that reaches the precision; else equal headers only."""
+    reaching = curve.filter(pl.col("precision") >= precision)
+    highest = dict(reaching.group_by("distance").agg(pl.col("threshold").max()).iter_rows())
+    return np.array([highest.get(name, unit) for name, unit in zip(DISTANCES, UNITS, strict=True)])

@@ -1,0 +1,1 @@
+"""What is counted in tables to describe their key candidates, for many tables at a time."""

@@ -1,0 +1,80 @@
+"""A table's headers, and how they stand to the words around the table."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from natkey_dagster.tables.table import Table
+
+LONGEST_HEADER = 80
+DEEPEST_HEADER = 4
+ROW_BREAK, CELL_BREAK = "\n", "\t"
+TOPIC_WORDS = 4
+"""So many words are kept from each of the page title, and the section with the caption."""
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
+
+@lru_cache(maxsize=1 << 14)
+def words_of(text: str) -> tuple[str, ...]:
+    """Lower-cased and without a plural s. A number stands only for its count of digits."""
+    words = _WORD.findall(text[:400].casefold())
+    return tuple("0" * len(w) if w[0].isdigit() else w.removesuffix("s") or w for w in words)
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+def header_text(table: Table) -> str:
+    """The header as one string, which is how distinct headers are told apart and stored."""
+    rows = table.header[-DEEPEST_HEADER:]
+    return ROW_BREAK.join(CELL_BREAK.join(map(_header_cell, row)) for row in rows)
+
+
+def header_cells(header: str) -> list[list[str]]:
+    return [row.split(CELL_BREAK) for row in header.split(ROW_BREAK)] if header else []
+
+
+@lru_cache(maxsize=1 << 12)
+def column_names(header: str, width: int) -> tuple[str, ...]:
+    """Each column's lowest header cell that has text."""
+    columns = zip(*header_cells(header), strict=True)
+    names = tuple(next(filter(None, reversed(cells)), "") for cells in columns)
+    return names or ("",) * width
+
+
+def topic_marks(table: Table) -> list[int]:
+    """16-bit hashes of the words that say what the table is about; 0 where they run out."""
+    marks = []
+    for words in (words_of(table.section) + words_of(table.caption), words_of(table.page_title)):
+        kept = words if len(words) <= TOPIC_WORDS else words[:2] + words[2 - TOPIC_WORDS :]
+        marks += [checksum(word) & 0xFFFF for word in kept] + [0] * (TOPIC_WORDS - len(kept))
+    return marks
+
+
+def measure_context(tables: Sequence[Table], headers: Sequence[str]) -> dict[str, np.ndarray]:
+    """For each column: its header, and the share of the header's words found around the table."""
+    rows = []
+    for table, header in zip(tables, headers, strict=True):
+        headings = {*words_of(table.page_title), *words_of(table.section), *words_of(table.caption)}
+        paragraphs = (table.text_before[-1000:] + table.text_after[:1000]).casefold()
+        names = column_names(header, table.width)
+        for name in names:
+            words = words_of(name)
+            share = 1 / (len(words) or 1)
+            in_headings = len(headings.intersection(words)) * share
+            in_paragraphs = sum(len(word) > 2 and word in paragraphs for word in words) * share
+            rows.append(
+                (name != "", checksum(name) & 0xFFFFFF, len(name), in_headings, in_paragraphs)
+            )
+    measures = ("has_header", "header_hash", "header_length", "in_headings", "in_paragraphs")
+    return dict(zip(measures, np.array(rows, dtype=np.float64).T, strict=True))
+
+
+@lru_cache(maxsize=1 << 14)
+def _header_cell(text: str) -> str:
+    return " ".join(text[:LONGEST_HEADER].split())

@@ -1,0 +1,22 @@
+"""What the key model answers."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["global", "local"]
+
+
+class Key(NamedTuple):
+    columns: tuple[int, ...]
+    probability: float
+    kind: Kind
+
+
+class Prediction(NamedTuple):
+    """A table's natural keys. None means that it has none, or none that is likely enough."""
+
+    key: Key | None = None
+    """The best key of either kind. Its probability is that of being a key at all."""
+    global_key: Key | None = None
+    local_key: Key | None = None
+    uncertainty: float = 0.0
+    """From 0 to 1: the chance that `key`, be it a key or None, is the wrong answer."""
