@@ -40,7 +40,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 @cache
 def tuned_ensemble() -> "MinHashLSHEnsemble":
-    """Tuned for the lowest threshold. A false candidate only costs a check, so misses weigh most."""
+    """Tuned for the lowest threshold. A false candidate costs only a check: misses weigh most."""
     from datasketch import MinHashLSHEnsemble
 
     return MinHashLSHEnsemble(0.5, PERMUTATIONS, num_part=1, m=2, weights=(1 / 32, 31 / 32))

@@ -4,8 +4,12 @@ import re
 from datetime import date
 from pathlib import PurePath
 
-_PROJECTS = "wiki|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
-_WIKI = re.compile(rf"[a-z][a-z0-9_]*(?:{_PROJECTS}|wikimedia)(?=[-.])")
+NAMED_PAGE = "{wiki}-{date}-named-p{page}r{revisions}.xml.gz"
+"""The files that natkey writes for a page fetched from the API."""
+PROJECTS = (
+    "wiki|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage|wikimedia"
+)
+_WIKI = re.compile(rf"[a-z][a-z0-9_]*(?:{PROJECTS})(?=[-.])")
 _DATE = re.compile(r"(?<![^-_.])(20\d\d)(-?)(\d\d)\2(\d\d)(?![^-_.])")
 
 

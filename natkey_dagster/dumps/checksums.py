@@ -1,0 +1,36 @@
+"""Files checked against their manifest, each read only once."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from natkey_dagster.atomic import write_atomically
+from natkey_dagster.dumps.manifest import ListedFile
+
+
+def digest_of(path: Path, algorithm: str) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+@dataclass(frozen=True)
+class Checksums:
+    """Digests are remembered in `folder`, for as long as their file is not touched."""
+
+    folder: Path
+
+    def matches(self, path: Path, listed: ListedFile) -> bool:
+        if not path.is_file() or listed.size not in (None, path.stat().st_size):
+            return False
+        note = self._note(path, listed.algorithm)
+        if not note.exists():
+            write_atomically(note, digest_of(path, listed.algorithm).encode())
+        return note.read_text() == listed.digest
+
+    def remember(self, path: Path, listed: ListedFile) -> None:
+        """Record that the file has just been verified."""
+        write_atomically(self._note(path, listed.algorithm), listed.digest.encode())
+
+    def _note(self, path: Path, algorithm: str) -> Path:
+        state = path.stat()
+        return self.folder / f"{state.st_ino}-{state.st_size}-{state.st_ctime_ns}.{algorithm}"

@@ -1,0 +1,113 @@
+"""The lists of files and checksums that Wikimedia publishes beside a dump."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from natkey_dagster.errors import InputError
+
+EXPORT_MANIFEST = "SHA256SUMS"
+LEGACY_MANIFEST = "dumpstatus.json"
+DAILY_MANIFEST = "*-md5sums.txt"
+
+# The jobs of a legacy dump whose files hold every article.
+_WHOLE_JOBS = re.compile(
+    r"metahistory(bz2|7z)dump|(articles|articlesmultistream|metacurrent)dump(recombine)?"
+)
+_PLAIN_NAME = re.compile(r"\w[\w.+-]{0,200}", re.ASCII)
+_CHECKSUM_LINE = re.compile(r"([0-9a-fA-F]{32,64})\s+\*?(?:\./)?(.+)")
+_INCREMENT = "-pages-meta-hist-incr."
+
+
+class ListedFile(NamedTuple):
+    name: str
+    """Never a path: it is safe to put inside a folder."""
+    algorithm: str
+    digest: str
+    size: int | None = None
+
+
+class Listing(NamedTuple):
+    """The export XML files of one dump."""
+
+    files: tuple[ListedFile, ...]
+    is_whole: bool
+    """Whether they hold every article, unlike an increment."""
+    job: str = ""
+
+
+def parse_manifest(name: str, content: bytes, source: object) -> list[Listing]:
+    """The finished dumps that the manifest with this file name lists. Errors name `source`."""
+    try:
+        if name == LEGACY_MANIFEST:
+            listings = list(_legacy_listings(json.loads(content)))
+        elif name == EXPORT_MANIFEST:
+            files = _xml_files(_checksum_lines(content, "sha256"))
+            listings = [Listing(files, not any(is_increment(file.name) for file in files))]
+        else:
+            files = _xml_files(_checksum_lines(content, "md5"))
+            listings = [Listing(tuple(file for file in files if is_increment(file.name)), False)]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{source} is not a usable manifest: {cause}.") from error
+    return [listing for listing in listings if listing.files]
+
+
+def listings_in(folder: Path) -> Iterator[Listing]:
+    """The dumps that the manifests in a folder list, whether or not their files are there."""
+    for pattern in (EXPORT_MANIFEST, LEGACY_MANIFEST, DAILY_MANIFEST):
+        for path in sorted(folder.glob(pattern)):
+            yield from parse_manifest(path.name, path.read_bytes(), path)
+
+
+def is_whole(files: Iterable[Path]) -> bool:
+    """Whether a manifest beside the files lists exactly these as one dump of every article."""
+    paths = list(files)
+    folders = {path.parent.resolve() for path in paths}
+    if len(folders) != 1:
+        return False
+    sizes = {path.name: path.stat().st_size for path in paths}
+    try:
+        return any(
+            listing.is_whole
+            and {file.name for file in listing.files} == sizes.keys()
+            and all(file.size in (None, sizes[file.name]) for file in listing.files)
+            for listing in listings_in(folders.pop())
+        )
+    except InputError:  # A file of that name which is about something else shows nothing.
+        return False
+
+
+def is_increment(name: str) -> bool:
+    return _INCREMENT in name
+
+
+def _checksum_lines(content: bytes, algorithm: str) -> Iterator[ListedFile]:
+    for line in filter(None, map(str.strip, content.decode().splitlines())):
+        found = _CHECKSUM_LINE.fullmatch(line)
+        if found is None:
+            raise ValueError(f"{line[:80]!r} is not a checksum and a file name")
+        yield ListedFile(found[2], algorithm, found[1].lower())
+
+
+def _legacy_listings(status: dict) -> Iterator[Listing]:
+    for job, entry in status["jobs"].items():
+        if _WHOLE_JOBS.fullmatch(job) and entry["status"] == "done":
+            files = (_legacy_file(name, about) for name, about in entry["files"].items())
+            yield Listing(_xml_files(files), True, job)
+
+
+def _legacy_file(name: str, about: dict) -> ListedFile:
+    algorithm = "sha1" if "sha1" in about else "md5"
+    return ListedFile(name, algorithm, about[algorithm].lower(), int(about["size"]))
+
+
+def _xml_files(files: Iterable[ListedFile]) -> tuple[ListedFile, ...]:
+    """Leave out indexes and the like, and refuse a name that could lead out of a folder."""
+    by_name = {file.name: file for file in files}
+    for name in by_name:
+        if not _PLAIN_NAME.fullmatch(name):
+            raise ValueError(f"{name[:80]!r} is not a plain file name")
+    return tuple(file for name, file in sorted(by_name.items()) if ".xml" in name)
