@@ -1,4 +1,4 @@
-"""Tables compared as bags of words."""
+"""Tables as bags of words, in which rare words weigh more."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,8 +8,8 @@ from itertools import chain
 from natkey_dagster.tables.table import Table
 
 TOKENS_PER_CELL = 10
-# Whole-number weights add up alike in any order, so matching never depends on a set's order.
-FULL_WEIGHT = 1 << 20
+COMMONEST = 5
+"""A word in more tables than this weighs no less than one in this many."""
 
 Bag = frozenset[str]
 """A word's second and later occurrences are numbered, so `&` takes the minimum of two counts."""
@@ -32,31 +32,28 @@ def _repeats(word: str, count: int) -> list[str]:
     return [f"{word} {occurrence}" for occurrence in range(1, count)]
 
 
-class Similarity:
-    """Compares old tables with new ones. A word that many of them share counts for less."""
+class Weights:
+    """A word weighs 1/n if n of the old tables, or n of the new ones, hold it."""
 
     def __init__(self, old: Iterable[Bag], new: Iterable[Bag]) -> None:
-        self._discounts: dict[str, int] = {}
-        for bags in (list(old), list(new)):
-            if len(bags) > 1:
-                for word, tables in Counter(chain(*bags)).items():
-                    discount = FULL_WEIGHT - FULL_WEIGHT // tables
-                    if discount > self._discounts.get(word, 0):
-                        self._discounts[word] = discount
-        self._common = frozenset(self._discounts)
-        self._totals: dict[Bag, int] = {}
+        tiers = zip(_tiers(old), _tiers(new), strict=True)
+        self._tiers = [words for in_old, in_new in tiers if (words := in_old | in_new)]
 
-    def between(self, old: Bag, new: Bag) -> tuple[float, float]:
-        """The shared weight over that of both bags (strict) and of the smaller one (relaxed)."""
-        if not (both := old & new):
-            return 0.0, 0.0
-        shared, first, second = self._weigh(both), self._total(old), self._total(new)
-        return shared / (first + second - shared), shared / min(first, second)
+    def of(self, bag: Bag) -> float:
+        weight = float(len(bag))
+        for tables, words in enumerate(self._tiers, start=2):
+            bag &= words
+            weight -= len(bag) * (1 / (tables - 1) - 1 / tables)
+        return weight
 
-    def _weigh(self, bag: Bag) -> int:
-        return FULL_WEIGHT * len(bag) - sum(map(self._discounts.__getitem__, bag & self._common))
 
-    def _total(self, bag: Bag) -> int:
-        if bag not in self._totals:
-            self._totals[bag] = self._weigh(bag)
-        return self._totals[bag]
+def _tiers(bags: Iterable[Bag]) -> list[set[str]]:
+    """The words in at least two bags, in at least three, and so on."""
+    tiers: list[set[str]] = [set() for _ in range(COMMONEST)]
+    for bag in bags:
+        for tier in tiers:
+            bag, new = bag & tier, bag
+            tier |= new
+            if not bag:
+                break
+    return tiers[1:]

@@ -7,7 +7,7 @@ from pathlib import Path
 from natkey_dagster.dumps.export import Site, read_batches, read_site
 from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError
-from natkey_dagster.histories.extraction import PageTables
+from natkey_dagster.histories.extraction import PageTables, Snapshot
 from natkey_dagster.histories.matching import PageHistories, match_page
 from natkey_dagster.progress import say
 from natkey_dagster.tables.dialect import Dialect
@@ -28,8 +28,20 @@ def read_histories(path: Path, titles: Collection[str] | None = None) -> Iterato
         for revision_id, line, reason in page.rejections:
             where = f"revision {revision_id}" + (f", line {line}" if line else "")
             say(f"{path}: set aside {page.title!r}, {where}: {reason}")
+        _refuse_conflicts(path, page)
         if page.contents:
             yield match_page(wiki, page.id, page.title, page.snapshots, page.contents)
+
+
+def _refuse_conflicts(path: Path, page: PageTables) -> None:
+    seen: dict[int, Snapshot] = {}
+    for snapshot in page.snapshots:
+        revision_id = snapshot.moment.revision_id
+        if snapshot.checksum is not None and seen.setdefault(revision_id, snapshot) != snapshot:
+            raise InputError(
+                f"{path}: conflicting revision ids. Revision {revision_id} of {page.title!r} comes "
+                "with two different texts or times."
+            )
 
 
 def _whole_pages(

@@ -11,28 +11,15 @@ A decision uses only earlier revisions, so appending revisions never changes an 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
-from natkey_dagster.histories.assignment import best_pairs
-from natkey_dagster.histories.bags import Bag, Similarity, bag_of_words
+from natkey_dagster.histories.bags import Bag, bag_of_words
+from natkey_dagster.histories.comparison import Comparison, Round
 from natkey_dagster.histories.extraction import Content, Snapshot
 from natkey_dagster.histories.history import History, Version
 from natkey_dagster.histories.track import Track
 
-DECAY = 0.95
-"""What a similarity loses for each version that it looks back."""
 REMOVED_TABLES_COMPARED = 50
 """The most recently removed. An unedited table is recognised however long ago it went."""
-REACH = 25
-"""How many other changed tables a changed table may pass in one edit. It keeps matching linear."""
-
-
-class Round(NamedTuple):
-    threshold: float
-    relaxed: bool = False
-    with_removed: bool = False
-    within_positions: int | None = None
-
 
 ROUNDS = (
     Round(0.99, within_positions=2),
@@ -132,11 +119,18 @@ class _Matcher:
     def _match(self, new: dict[int, int], layout: list[tuple[int, str]]) -> dict[int, Track]:
         """The track that each position continues. `new` maps positions to content ids."""
         matched = self._unchanged(new)
+        compare = lru_cache(maxsize=1)(self._comparison)
         for round_ in ROUNDS:
             if len(matched) == len(new):
                 return matched
-            waiting = {at: content for at, content in new.items() if at not in matched}
-            matched |= self._similar(round_, waiting, set(matched.values()))
+            taken = set(matched.values())
+            old = tuple(track for track in self._live if track not in taken)
+            if round_.with_removed:
+                removed = tuple(track for track in self._removed if track not in taken)
+                old += removed[-REMOVED_TABLES_COMPARED:]
+            if old:
+                waiting = tuple(table for table in new.items() if table[0] not in matched)
+                matched |= compare(old, waiting).pairs(round_)
         taken = set(matched.values())
         vacant = {track.position: track for track in self._live if track not in taken}
         for at in vacant.keys() & new.keys() - matched.keys():
@@ -170,34 +164,5 @@ class _Matcher:
                         break
         return matched
 
-    def _similar(self, round_: Round, new: dict[int, int], taken: set[Track]) -> dict[int, Track]:
-        old = [track for track in self._live if track not in taken]
-        live = len(old)
-        if round_.with_removed:
-            removed = [track for track in self._removed if track not in taken]
-            old += removed[-REMOVED_TABLES_COMPARED:]
-        if not old:
-            return {}
-        similarity = Similarity(
-            (self._bag(track.recent[0]) for track in old), map(self._bag, new.values())
-        )
-        scores = {}
-        for rank, (at, content_id) in enumerate(new.items()):
-            middle = rank * live // len(new)
-            nearby = range(max(0, middle - REACH), min(live, middle + REACH + 1))
-            for index in (*nearby, *range(live, len(old))):
-                distance = abs(old[index].position - at)
-                if round_.within_positions is None or distance <= round_.within_positions:
-                    score = self._score(old[index], content_id, similarity, round_)
-                    if score >= round_.threshold:
-                        scores[at, index] = score + 0.001 / (1 + distance)
-        return {at: old[index] for at, index in best_pairs(scores)}
-
-    def _score(self, track: Track, content_id: int, similarity: Similarity, round_: Round) -> float:
-        best, bag = 0.0, self._bag(content_id)
-        for age, earlier in enumerate(track.recent):
-            if DECAY**age < max(best, round_.threshold):
-                break
-            strict, relaxed = similarity.between(self._bag(earlier), bag)
-            best = max(best, DECAY**age * (relaxed if round_.relaxed else strict))
-        return best
+    def _comparison(self, old: tuple[Track, ...], new: tuple[tuple[int, int], ...]) -> Comparison:
+        return Comparison(old, dict(new), self._bag)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -37,18 +38,34 @@ class Home:
         return self._settings_file.exists()
 
     @property
-    def settings(self) -> dict[str, int | str]:
+    def settings(self) -> dict[str, Any]:
         return json.loads(self._settings_file.read_bytes())
 
-    def create(self) -> "Home":
-        if not self.exists:
-            write_atomically(self._settings_file, json.dumps({"format": FORMAT_VERSION}).encode())
+    @property
+    def store(self) -> str | None:
+        """Where the Parquet files are, if not in the home's own `data` folder."""
+        return self.settings.get("store") if self.exists else None
+
+    def create(self, store: str | None = None) -> "Home":
+        """Make the home unless it exists. Only a home without data can be given a `store`."""
+        if store:
+            store = store.rstrip("/") if "://" in store else Path(store).resolve().as_posix()
+        if self.exists and store in (None, self.store):
+            return self
+        with self.lock("settings"):
+            if store and (self.store not in (None, store) or (self.root / "data").exists()):
+                raise HomeError(
+                    f"{self.root} already keeps its data in {self.store or 'its data folder'}. "
+                    f"Use another home for {store}."
+                )
+            settings = {"format": FORMAT_VERSION, "store": store or self.store}
+            write_atomically(self._settings_file, json.dumps(settings).encode())
         return self
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
         """Be the only process that works on `name`. The lock dies with its process."""
-        lock = FileLock(self.root / "locks" / f"{name}.lock")
+        lock = self._lock(name)
         try:
             lock.acquire(blocking=False)
         except Timeout:
@@ -58,6 +75,16 @@ class Home:
             yield
         finally:
             lock.release()
+
+    def is_locked(self, name: str) -> bool:
+        try:
+            with self._lock(name).acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def _lock(self, name: str) -> FileLock:
+        return FileLock(self.root / "locks" / f"{name}.lock")
 
     @property
     def dumps(self) -> Path:

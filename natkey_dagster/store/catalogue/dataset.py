@@ -33,6 +33,15 @@ class Dataset:
     def schema(self) -> pa.Schema:
         return pa.schema([(field.name, field.type) for field in self.fields])
 
+    @cached_property
+    def stored_schema(self) -> pa.Schema:
+        """With the columns that say which wiki, and which of its loads, a row belongs to."""
+        return pa.schema([*self.schema, ("wiki", pa.string()), ("load", pa.int64())])
+
+    def conform(self, table: pa.Table) -> pa.Table:
+        """The declared columns of a table, with their declared types."""
+        return table.select(self.schema.names).cast(self.schema)
+
     def table(self, rows: Iterable[Sequence[Any]]) -> pa.Table:
         """An Arrow table from rows whose values are in the order of `fields`."""
         columns = list(zip(*rows, strict=True)) or [()] * len(self.fields)

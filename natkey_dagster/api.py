@@ -1,0 +1,119 @@
+"""The Python interface. Its names are offered by the package itself."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from natkey_dagster.histories.history import History
+from natkey_dagster.tables.frames import from_frame
+from natkey_dagster.tables.table import Table
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+    from natkey_dagster.keys.prediction import Prediction
+    from natkey_dagster.relations.relation import Relation
+
+PathName = str | PathLike[str]
+
+
+def read_tables(source: Any) -> list[Table]:
+    """The tables of a file (a dump, wikitext, HTML, CSV/TSV, JSON Lines) or of a data frame.
+
+    Of a dump, these are the tables of each page's last revision. Each remembers its history, which
+    `find_keys` then uses.
+    """
+    if not isinstance(source, str | PathLike):
+        return _as_tables(source)
+    from natkey_dagster.pipeline.files import read_subjects
+
+    names = [each.name for each in fields(Table)]
+    return [
+        _Followed(**{name: getattr(table, name) for name in names}, history=history)
+        for table, history in read_subjects(Path(source))
+    ]
+
+
+def find_keys(
+    tables: Any, *, min_precision: float | None = None, home: PathName | None = None
+) -> list["Prediction"]:
+    """One prediction for each table, from the home's model or else the shipped one.
+
+    `tables` is a table, a Polars or pandas frame, or an iterable of them.
+    """
+    from natkey_dagster.pipeline.finding import find
+    from natkey_dagster.pipeline.key_training import active_key_model
+    from natkey_dagster.store.home import Home
+
+    subjects = ((table, _history(table)) for table in _as_tables(tables))
+    found = find(subjects, active_key_model(Home.at(home)), min_precision)
+    return [each.prediction for each in found]
+
+
+def find_relations(tables: Any, *, home: PathName | None = None) -> list[list["Relation"]]:
+    """For each table, the relations from its key, or its `subject_column`, to other columns."""
+    raise NotImplementedError
+
+
+def run(
+    dumps: PathName | Iterable[PathName] = (),
+    *,
+    home: PathName | None = None,
+    wiki: str | None = None,
+    date: datetime.date | str | None = None,
+    complete: bool = False,
+    refresh: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    """What `natkey run` does, without recording the run in Dagster."""
+    from natkey_dagster.pipeline.loading import Request
+    from natkey_dagster.pipeline.running import partitions_for, run_partition
+    from natkey_dagster.pipeline.workers import Workers
+    from natkey_dagster.store.home import Home
+
+    paths = [dumps] if isinstance(dumps, str | PathLike) else dumps
+    request = Request(tuple(map(Path, paths)), complete=complete, refresh=refresh)
+    day = datetime.date.fromisoformat(date) if isinstance(date, str) else date
+    opened = Home.at(home)
+    with Workers(workers, scheduler) as pool:
+        for partition in partitions_for(opened, request, wiki, day, pool):
+            run_partition(opened, partition, request, pool)
+
+
+def connect(home: PathName | None = None) -> "DuckDBPyConnection":
+    """A read-only DuckDB connection to a home's views, such as `current_keys`."""
+    from natkey_dagster.store import warehouse
+    from natkey_dagster.store.home import Home
+
+    return warehouse.connect(Home.at(home))
+
+
+@dataclass(slots=True)
+class _Followed(Table):
+    """A table that remembers the history that it was read with."""
+
+    history: History | None = field(default=None, repr=False, compare=False)
+
+
+def _history(table: Table) -> History:
+    """The table's history, unless its cells have been replaced since."""
+    if isinstance(table, _Followed) and table.history:
+        last = table.history.versions[-1].table
+        if last.rows is table.rows and last.header is table.header:
+            return table.history
+    return History.of(table)
+
+
+def _as_tables(tables: Any) -> list[Table]:
+    if isinstance(tables, str | PathLike):
+        return read_tables(tables)
+    is_frame = hasattr(type(tables), "columns")
+    is_one = is_frame or not isinstance(tables, Iterable)
+    return [
+        each if isinstance(each, Table) else from_frame(each)
+        for each in ([tables] if is_one else tables)
+    ]

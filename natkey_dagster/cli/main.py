@@ -1,0 +1,65 @@
+"""The commands, and how a failure reaches the user."""
+
+import sys
+
+import typer
+
+from natkey_dagster.cli import (
+    changes,
+    demo,
+    evaluate,
+    export,
+    fetch,
+    keys,
+    label,
+    relations,
+    report,
+    run,
+    status,
+    tables,
+    train,
+    ui,
+)
+from natkey_dagster.cli.groups import with_default
+from natkey_dagster.cli.output import printable
+from natkey_dagster.errors import NatkeyError
+from natkey_dagster.progress import say
+
+app = typer.Typer(
+    help="Natural keys, relations and row histories for the tables in Wikipedia dumps.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+PANELS = {
+    "Start": [demo.demo, run.run, status.status, ui.ui],
+    "Files": [tables.tables, keys.keys, relations.relations],
+    "Results": [changes.changes, report.report, export.export],
+    "Models": [label.label],
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(fetch.app, name="fetch", rich_help_panel="Start")
+app.add_typer(
+    with_default(keys=train.train_keys, relations=relations.train_relations),
+    name="train",
+    help="Train the key model on labels, or the relation model on a knowledge graph.",
+    rich_help_panel="Models",
+)
+app.add_typer(
+    with_default(keys=evaluate.evaluate, relations=relations.evaluate_relations),
+    name="evaluate",
+    help="Score the key model or the relation model, and log the runs to MLflow.",
+    rich_help_panel="Models",
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except (NatkeyError, OSError) as error:
+        say(f"natkey: {printable(error)}")
+        sys.exit(1)

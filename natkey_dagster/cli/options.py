@@ -1,0 +1,33 @@
+"""Arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--home",
+        metavar="DIR",
+        help="The folder for all that natkey stores. Default: $NATKEY_HOME, or ./natkey-home.",
+    ),
+]
+FormatOption = Annotated[
+    Format, typer.Option("--format", help="A table to read, or one JSON object a line.")
+]
+FilesArgument = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        help="Dumps, .wiki text, HTML, CSV/TSV or table JSON Lines, possibly compressed.",
+    ),
+]
+WikiOption = Annotated[str | None, typer.Option("--wiki", help="The wiki, such as enwiki.")]

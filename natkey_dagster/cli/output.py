@@ -1,0 +1,88 @@
+"""Results on standard output. Text from a wiki stays text: no markup, no control characters."""
+
+import json
+import re
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from natkey_dagster.progress import say
+from natkey_dagster.tables.table import Table
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+T = TypeVar("T")
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+PIPED_WIDTH = 200
+
+
+def printable(value: object) -> str:
+    return "" if value is None else _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(value))
+
+
+def print_record(record: dict[str, Any]) -> None:
+    print(json.dumps(record, ensure_ascii=False, default=str))
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else PIPED_WIDTH
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def print_grid(
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    title: str = "",
+    highlight: Collection[int] = (),
+) -> None:
+    """A readable table, with the columns of `highlight` in colour."""
+    from rich import box
+    from rich.table import Table as Grid
+
+    grid = Grid(box=box.SIMPLE_HEAD, show_header=any(header), show_edge=False, pad_edge=False)
+    for index, name in enumerate(header):
+        style = "bold cyan" if index in highlight else None
+        grid.add_column(printable(name), style=style, overflow="fold")
+    for row in rows:
+        grid.add_row(*map(printable, row))
+    out = console()
+    if title:
+        out.print(printable(title), style="bold")
+    out.print(grid, "")
+
+
+def identity(table: Table) -> dict[str, Any]:
+    """The fields with which every JSON line about a table begins."""
+    place = {"line": table.line, "revision_id": table.revision_id}
+    return {
+        "id": table.id,
+        "page_title": table.page_title,
+        "section": table.section,
+        "caption": table.caption,
+        **{name: value for name, value in place.items() if value is not None},
+    }
+
+
+def heading(table: Table) -> str:
+    """Where a table is, in words."""
+    where = " › ".join(filter(None, [table.page_title, table.section, table.caption]))
+    return f"{where or table.id}" + (f" (line {table.line})" if table.line else "")
+
+
+def column_labels(names: Sequence[str], columns: Iterable[int]) -> str:
+    return " + ".join(names[column] or f"column {column}" for column in columns)
+
+
+def noting_empty(path: Path, tables: Iterable[T]) -> Iterator[T]:
+    """Pass a file's tables on, and say so if there are none."""
+    empty = True
+    for table in tables:
+        empty = False
+        yield table
+    if empty:
+        say(f"{path}: no tables found.")

@@ -1,0 +1,126 @@
+"""natkey run"""
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from natkey_dagster.cli.options import HomeOption, WikiOption
+from natkey_dagster.cli.output import column_labels, print_grid
+from natkey_dagster.progress import say
+
+if TYPE_CHECKING:
+    from natkey_dagster.store.home import Home
+
+KEYS_SHOWN = 10
+
+
+def run(
+    dumps: Annotated[
+        list[Path] | None, typer.Argument(metavar="DUMP...", help="Export XML, maybe compressed.")
+    ] = None,
+    wiki: WikiOption = None,
+    date: Annotated[
+        datetime.datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d", "%Y%m%d"],
+            metavar="YYYY-MM-DD",
+            help="The dump date. Default: from the file name, or the newest revision.",
+        ),
+    ] = None,
+    pages: Annotated[
+        list[str] | None, typer.Option(metavar="TITLE", help="Read only this article. Repeatable.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Read only each file's first so many articles.")
+    ] = None,
+    complete: Annotated[
+        bool,
+        typer.Option("--complete", help="The date's files hold every page: others are gone."),
+    ] = False,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Predict all tables again. Needs no DUMP.")
+    ] = False,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Local processes. Default: one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster instead.")
+    ] = None,
+    store: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="For a new home: keep its Parquet files there (s3://...)."
+        ),
+    ] = None,
+    home: HomeOption = None,
+) -> None:
+    """Follow the tables of a dump through their revisions, and store their keys."""
+    from natkey_dagster.pipeline.extraction import Selection
+    from natkey_dagster.store.home import Home
+
+    if not dumps and not refresh:
+        raise typer.BadParameter("give a dump file, or --refresh", param_hint="DUMP")
+    opened = Home.at(home)
+    run_dumps(
+        opened.create(store) if store else opened,
+        dumps or [],
+        wiki,
+        date and date.date(),
+        selection=Selection.of(pages or (), limit),
+        complete=complete,
+        refresh=refresh,
+        workers=workers,
+        scheduler=scheduler,
+    )
+
+
+def run_dumps(
+    home: "Home",
+    files: Sequence[Path],
+    wiki: str | None = None,
+    date: datetime.date | None = None,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> None:
+    """Materialize the files' partition in the home's Dagster instance, and show what came of it."""
+    from natkey_dagster.defs.instance import materialize
+    from natkey_dagster.pipeline.loading import Request
+    from natkey_dagster.pipeline.running import partitions_for
+    from natkey_dagster.pipeline.workers import Workers
+
+    request = Request(tuple(files), **options)
+    with Workers(workers, scheduler) as pool:
+        for partition in partitions_for(home, request, wiki, date, pool):
+            materialize(home, partition, request, pool)
+            show_result(home, partition.wiki)
+    say(f"All keys are in the view current_keys of {home.warehouse}.")
+
+
+def show_result(home: "Home", wiki: str) -> None:
+    from natkey_dagster.pipeline.summary import summarize
+    from natkey_dagster.store.queries import query
+    from natkey_dagster.store.warehouse import connect
+
+    with connect(home) as database:
+        keys = database.execute(query("sample_keys"), {"wiki": wiki, "count": KEYS_SHOWN})
+        rows = [
+            (title, section, column_labels(names, columns), kind, f"{probability:.2f}")
+            for title, section, names, columns, kind, probability in keys.fetchall()
+        ]
+    if rows:
+        print_grid(["Page", "Section", "Key", "Kind", "Probability"], rows, highlight=[2])
+    held = next(each for each in summarize(home) if each.wiki == wiki)
+    print(
+        f"{wiki} as of {held.date}: {held.pages:,} pages, {held.histories:,} table histories, "
+        f"{held.versions:,} versions. {held.tables:,} tables exist, and {held.keyed_tables:,} of "
+        f"them have a key. Rejected: {held.rejected:,}."
+    )
+    if not held.histories:
+        say("No tables were found in the articles read.")
+    if held.rejected:
+        say("`natkey status` says what was rejected and why.")

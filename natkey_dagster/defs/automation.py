@@ -1,0 +1,66 @@
+"""What keeps a home current: a job for each dump date, its sensor, and the daily fetch."""
+
+import json
+
+import dagster as dg
+from pydantic import Field
+
+from natkey_dagster.defs.resources import HomeResource
+from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
+from natkey_dagster.pipeline.arrivals import waiting_dumps
+from natkey_dagster.pipeline.fetching import fetch_increments
+from natkey_dagster.store.lake import Lake
+from natkey_dagster.store.ledger import Ledger
+
+run_dump = dg.define_asset_job(
+    "run_dump", ASSETS, description="From one dump date's files to the warehouse."
+)
+
+
+@dg.sensor(job=run_dump, default_status=dg.DefaultSensorStatus.RUNNING)
+def new_dumps(context: dg.SensorEvaluationContext, home: HomeResource) -> dg.SensorResult:
+    """Adds a partition for each dump that has wholly arrived, and runs them oldest first.
+
+    A wiki gets one run at a time. A delivery whose run failed is not tried again by itself.
+    """
+    waiting = waiting_dumps(home.open())
+    requested = set(json.loads(context.cursor or "[]")) & waiting.keys()
+    requests: dict[str, dg.RunRequest] = {}
+    for delivery, partition in waiting.items():
+        busy = partition.wiki in requests or home.open().is_locked(partition.wiki)
+        if delivery not in requested and not busy:
+            requests[partition.wiki] = dg.RunRequest(delivery, partition_key=str(partition))
+            requested.add(delivery)
+    return dg.SensorResult(
+        run_requests=list(requests.values()),
+        dynamic_partitions_requests=[
+            DUMP_DATES.build_add_request(sorted(set(map(str, waiting.values()))))
+        ],
+        cursor=json.dumps(sorted(requested)),
+    )
+
+
+class FetchConfig(dg.Config):
+    wikis: list[str] = Field([], description="Default: every wiki in the home.")
+    contact: str | None = Field(None, description="Your e-mail address. Default: $NATKEY_CONTACT.")
+    mirror: str | None = Field(None, description="Default: $NATKEY_MIRROR, or Wikimedia's server.")
+
+
+@dg.op
+def fetch_missing_days(config: FetchConfig, home: HomeResource) -> None:
+    for wiki in config.wikis or [ledger.wiki for ledger in Ledger.all(Lake.of(home.open()))]:
+        fetch_increments(home.open(), wiki, config.contact, config.mirror)
+
+
+@dg.job(description="Fetches the daily increments that the home lacks. The sensor then runs them.")
+def fetch_daily() -> None:
+    fetch_missing_days()
+
+
+daily_increments = dg.ScheduleDefinition(
+    name="daily_increments",
+    job=fetch_daily,
+    cron_schedule="0 18 * * *",
+    execution_timezone="UTC",
+    default_status=dg.DefaultScheduleStatus.STOPPED,
+)

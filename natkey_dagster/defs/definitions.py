@@ -1,0 +1,22 @@
+"""The whole graph. `workspace.yaml` and `natkey ui` load this module."""
+
+import dagster as dg
+
+from natkey_dagster.defs import automation, keys, relations, tables
+from natkey_dagster.defs.resources import DumpResource, HomeResource, WorkersResource
+
+defs = dg.Definitions(
+    assets=[*tables.ASSETS, *dg.load_assets_from_modules([keys, relations])],
+    jobs=[automation.run_dump, automation.fetch_daily],
+    sensors=[automation.new_dumps],
+    schedules=[automation.daily_increments],
+    resources={
+        "home": HomeResource(),
+        "dump": DumpResource(),
+        "workers": WorkersResource(),
+        # Assets hand each other Parquet files. Dagster's default would store pickles.
+        "io_manager": dg.InMemoryIOManager(),
+    },
+    # The workers do the parallel work; a process for each step would only repeat the imports.
+    executor=dg.in_process_executor,
+)

@@ -1,0 +1,67 @@
+"""A home's Dagster instance, and runs recorded in it from outside the UI."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+
+from natkey_dagster.atomic import write_atomically
+from natkey_dagster.defs.resources import DumpResource, HomeResource
+from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
+from natkey_dagster.pipeline.loading import Request
+from natkey_dagster.pipeline.workers import Workers
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.partition import Partition
+
+SETTINGS = """\
+telemetry:
+  enabled: false
+concurrency:
+  runs:
+    # A killed run never reports its end, so it would keep a limited slot for ever.
+    max_concurrent_runs: -1
+    # A backfill takes its dates one by one, since each run already uses every core.
+    tag_concurrency_limits:
+      - key: dagster/backfill
+        value: {applyLimitPerUniqueValue: true}
+        limit: 1
+"""
+
+
+def instance_folder(home: Home) -> Path:
+    """The folder for `DAGSTER_HOME`. Settings that the user has edited stay."""
+    folder = home.create().root / "dagster"
+    if not (folder / "dagster.yaml").exists():
+        write_atomically(folder / "dagster.yaml", SETTINGS.encode())
+    return folder
+
+
+def materialize(
+    home: Home,
+    partition: Partition,
+    request: Request,
+    workers: Workers,
+    assets: Sequence[Any] = ASSETS,
+    config: Mapping[str, Any] | None = None,
+) -> None:
+    """Materialize assets for a partition in this process. A failure is raised, not logged."""
+    with home.create().lock("dagster"):
+        instance = dg.DagsterInstance.from_config(str(instance_folder(home)))
+        instance.add_dynamic_partitions(str(DUMP_DATES.name), [str(partition)])
+    with instance:
+        dg.materialize(
+            assets,
+            instance=instance,
+            partition_key=str(partition),
+            resources={
+                "home": HomeResource(path=str(home.root)),
+                "dump": DumpResource.of(request),
+                "workers": workers,
+                "io_manager": dg.InMemoryIOManager(),
+            },
+            run_config={
+                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+                "ops": config or {},
+            },
+        )

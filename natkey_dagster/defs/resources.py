@@ -1,0 +1,67 @@
+"""What a run is given: a home, dump files and workers. All can be set in the launchpad."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+
+import dagster as dg
+from pydantic import Field
+
+from natkey_dagster.pipeline.extraction import Selection
+from natkey_dagster.pipeline.fetching import arrived_dumps
+from natkey_dagster.pipeline.loading import Request
+from natkey_dagster.pipeline.workers import Workers
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.partition import Partition
+
+
+class HomeResource(dg.ConfigurableResource):
+    """The folder that holds everything natkey stores."""
+
+    path: str | None = Field(None, description="Default: $NATKEY_HOME, or ./natkey-home.")
+
+    def open(self) -> Home:
+        return Home.at(self.path).create()
+
+
+class DumpResource(dg.ConfigurableResource):
+    """The files to add to the run's partition."""
+
+    paths: list[str] = Field([], description="Default: the files fetched for the partition.")
+    pages: list[str] = Field([], description="Read only the articles with these titles.")
+    limit: int | None = Field(None, description="Read only each file's first so many articles.")
+    complete: bool = Field(False, description="The date's files hold every page of the wiki.")
+    refresh: bool = Field(False, description="Predict all tables again, not only changed ones.")
+
+    @classmethod
+    def of(cls, request: Request) -> "DumpResource":
+        return cls(
+            paths=[str(path.resolve()) for path in request.paths],
+            pages=list(request.selection.titles),
+            limit=request.selection.limit,
+            complete=request.complete,
+            refresh=request.refresh,
+        )
+
+    def request(self, home: Home, partition: Partition) -> Request:
+        selection = Selection.of(self.pages, self.limit)
+        paths, complete = tuple(map(Path, self.paths)), self.complete
+        for dump in [] if self.paths else arrived_dumps(home):
+            if (dump.wiki, dump.date) == (partition.wiki, partition.date):
+                paths += tuple(dump.files)
+                complete |= dump.complete and not selection.is_partial
+        return Request(paths, selection, complete, self.refresh)
+
+
+class WorkersResource(dg.ConfigurableResource[Workers]):
+    """Where the work runs."""
+
+    count: int | None = Field(None, description="Local processes. Default: one for each core.")
+    scheduler: str | None = Field(None, description="A Dask scheduler's address, to use instead.")
+
+    @contextmanager
+    def yield_for_execution(
+        self, context: dg.InitResourceContext
+    ) -> Generator[Workers, None, None]:
+        with Workers(self.count, self.scheduler) as workers:
+            yield workers

@@ -1,0 +1,152 @@
+"""From dump files to stored revisions and tables. A finished file is never read again."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from xxhash import xxh3_128_hexdigest
+
+from natkey_dagster.dumps.export import Batch, Page, read_batches, read_site
+from natkey_dagster.histories.dump import dialect_of
+from natkey_dagster.histories.extraction import NOTHING_KNOWN, PageTables
+from natkey_dagster.pipeline.records import extracted, read_known
+from natkey_dagster.pipeline.workers import Workers, perform
+from natkey_dagster.progress import progress
+from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, REVISIONS
+from natkey_dagster.store.lake import Part
+from natkey_dagster.store.ledger import Ledger
+from natkey_dagster.store.shelf import Shelf
+from natkey_dagster.tables.dialect import Dialect
+
+HELD_AT_ONCE = 150_000
+"""Rows and revisions that a worker gathers before it writes them."""
+
+
+class Selection(NamedTuple):
+    """A part of each file to try: these titles, or the first so many articles."""
+
+    titles: tuple[str, ...] = ()
+    limit: int | None = None
+
+    @classmethod
+    def of(cls, titles: Iterable[str], limit: int | None) -> "Selection":
+        """Titles may be spelled as in a URL, with underscores."""
+        return cls(tuple(title.replace("_", " ") for title in titles), limit)
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.titles) or self.limit is not None
+
+
+class Extract(NamedTuple):
+    parts: list[Part]
+    newest: int | None = None
+    """The time of the newest revision."""
+
+    @classmethod
+    def joined(cls, extracts: Iterable["Extract"]) -> "Extract":
+        pieces = list(extracts)
+        times = [piece.newest for piece in pieces if piece.newest is not None]
+        return cls([part for piece in pieces for part in piece.parts], max(times, default=None))
+
+
+def fingerprint_file(path: Path, selection: Selection) -> str:
+    """Tells a file that was read before from one that was not, without reading it."""
+    status = path.stat()
+    identity = (str(path.resolve()), status.st_size, status.st_mtime_ns, tuple(selection))
+    return xxh3_128_hexdigest(ascii(identity).encode())
+
+
+def extract_files(
+    ledger: Ledger, paths: Sequence[Path], selection: Selection, workers: Workers
+) -> Extract:
+    """Store what the files hold and the ledger lacks.
+
+    Workers take whole files, but a file too large for a fair share is cut into batches.
+    """
+    known = ledger.shelf(ledger.loads).of(REVISIONS, EXTRACTED_TABLES)
+    readers = [
+        _Reader(path, ledger.wiki, dialect_of(read_site(path)), selection, known) for path in paths
+    ]
+    sizes = {reader: reader.path.stat().st_size for reader in readers if not reader.finished()}
+    total = sum(sizes.values())
+    with progress("Reading dumps", total) as advance:
+        if not workers.are_elsewhere or selection.is_partial:
+            for reader in sizes:
+                reader.finish(perform(partial(reader.read, reader.batches(advance))))
+        else:
+            large = [reader for reader, size in sizes.items() if size > total / workers.count / 2]
+            for size in workers.run(each.read_file for each in sizes if each not in large):
+                advance(size)
+            for reader in large:
+                tasks = (partial(reader.read, [batch]) for batch in reader.batches(advance))
+                reader.finish(Extract.joined(workers.run(tasks)))
+    return Extract.joined(filter(None, (reader.finished() for reader in readers)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Reader:
+    path: Path
+    wiki: str
+    dialect: Dialect
+    selection: Selection
+    known: Shelf
+
+    def finished(self) -> Extract | None:
+        receipt = self.known.lake.read_receipt(self._receipt)
+        return receipt and Extract(list(map(Part.from_json, receipt["parts"])), receipt["newest"])
+
+    def finish(self, extract: Extract) -> None:
+        self.known.lake.write_receipt(self._receipt, extract._asdict())
+
+    @property
+    def _receipt(self) -> str:
+        return f"files/{self.wiki}/{fingerprint_file(self.path, self.selection)}.json"
+
+    def batches(self, advance: Callable[[float], None]) -> Iterator[Batch]:
+        for batch in read_batches(self.path):
+            advance(batch.progress)
+            yield batch
+
+    def read_file(self) -> int:
+        self.finish(self.read(read_batches(self.path)))
+        return self.path.stat().st_size
+
+    def read(self, batches: Iterable[Batch]) -> Extract:
+        extracts = []
+        pages: dict[int, PageTables] = {}
+        for pieces in self._selected(batches):
+            known = read_known(self.known, {piece.id for piece in pieces})
+            for piece in pieces:
+                page = pages.setdefault(piece.id, PageTables(piece.id))
+                page.read(
+                    piece.title, piece.revisions, self.dialect, known.get(piece.id, NOTHING_KNOWN)
+                )
+            if sum(page.size + 1 for page in pages.values()) > HELD_AT_ONCE:
+                extracts.append(self._write(pages))
+                pages = {}
+        return Extract.joined([*extracts, self._write(pages)])
+
+    def _selected(self, batches: Iterable[Batch]) -> Iterator[list[Page]]:
+        titles, limit = set(self.selection.titles), self.selection.limit
+        taken: set[int] = set()
+        for batch in batches:
+            pieces = [piece for piece in batch.pages() if not titles or piece.title in titles]
+            if limit is not None:
+                for index, piece in enumerate(pieces):
+                    taken.add(piece.id)
+                    if len(taken) > limit:
+                        yield pieces[:index]
+                        return
+            yield pieces
+
+    def _write(self, pages: dict[int, PageTables]) -> Extract:
+        parts = [
+            part
+            for dataset, table in extracted(pages.values())
+            for part in self.known.lake.write(dataset, table, wiki=self.wiki)
+        ]
+        times = (page.newest.timestamp for page in pages.values() if page.newest)
+        return Extract(parts, max(times, default=None))

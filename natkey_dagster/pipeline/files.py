@@ -1,0 +1,26 @@
+"""The tables in any file that a user brings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from natkey_dagster.dumps.export import is_dump
+from natkey_dagster.errors import InputError
+from natkey_dagster.histories.dump import read_histories
+from natkey_dagster.histories.history import History
+from natkey_dagster.tables.files import read_file
+from natkey_dagster.tables.table import Table
+
+
+def read_subjects(path: Path) -> Iterator[tuple[Table, History]]:
+    """Each table with its history. Of a dump, these are the tables of each page's last revision."""
+    if not path.is_file():
+        raise InputError(f"{path}: {'this is a folder' if path.is_dir() else 'no such file'}.")
+    if not is_dump(path):
+        yield from ((table, History.of(table)) for table in read_file(path))
+        return
+    for page in read_histories(path):
+        revision_id, (snapshot, lineup) = next(reversed(page.revisions.items()))
+        for position, (history, version) in lineup.items():
+            line = snapshot.placements[position].line
+            yield replace(version.table, line=line, revision_id=revision_id), history

@@ -1,0 +1,87 @@
+"""One load as a stage sees it, and the share of it that goes to one worker."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from natkey_dagster.histories.history import History
+from natkey_dagster.pipeline.records import read_histories
+from natkey_dagster.store.catalogue.dataset import Dataset
+from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, TABLE_HISTORIES, TABLE_ROWS
+from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.lake import PageRange, Part
+from natkey_dagster.store.ledger import Ledger, Load
+from natkey_dagster.store.shelf import Shelf
+
+Task = Callable[[], list[Part]]
+
+
+@dataclass(frozen=True)
+class Share:
+    """A range of pages within a load."""
+
+    wiki: str
+    load: int
+    stored: Shelf
+    """This load and all before it."""
+    added: Shelf
+    """This load alone."""
+
+    def write(self, dataset: Dataset, table: pa.Table) -> list[Part]:
+        return self.stored.lake.write(dataset, table, wiki=self.wiki, load=self.load)
+
+    def within(self, pages: PageRange) -> "Share":
+        return Share(self.wiki, self.load, self.stored.within(pages), self.added.within(pages))
+
+    def of(self, *datasets: Dataset) -> "Share":
+        return Share(self.wiki, self.load, self.stored.of(*datasets), self.added.of(*datasets))
+
+    def changed_keys(self) -> dict[tuple[str, int], list[int]]:
+        """The key columns of each changed history and schema that has a key."""
+        keys = self.added.read(KEY_PREDICTIONS, ["table_id", "schema", "key_columns"]).drop_nulls()
+        return {(table_id, schema): columns for table_id, schema, columns in keys.iter_rows()}
+
+    def changed_histories(self) -> list[History]:
+        contents = self.stored.of(EXTRACTED_TABLES, TABLE_ROWS)
+        return _read_changed(contents, self.added.of(TABLE_HISTORIES))
+
+    def current_histories(self) -> pl.DataFrame:
+        """The `table_id` of each table that exists, and the `load` that last changed it."""
+        latest = self.stored.latest(TABLE_HISTORIES, ["is_current"])
+        return latest.filter("is_current").select("table_id", "load")
+
+    def current(self, dataset: Dataset, columns: list[str] | None = None) -> pl.DataFrame:
+        """A dataset's rows about the tables that exist, without those that were superseded."""
+        rows = self.stored.read(dataset, columns and [*columns, "load"])
+        return rows.join(self.current_histories(), on=["table_id", "load"], how="semi")
+
+
+@lru_cache(maxsize=1)
+def _read_changed(contents: Shelf, histories: Shelf) -> list[History]:
+    """Files never change, so the next stage can have the same objects."""
+    return read_histories(contents, histories.read(TABLE_HISTORIES))
+
+
+@dataclass(frozen=True)
+class Job:
+    home: Home
+    ledger: Ledger
+    load: Load
+    workers: int
+
+    @property
+    def whole(self) -> Share:
+        loads = self.ledger.loads[: self.load.number]
+        shelves = self.ledger.shelf(loads), self.ledger.shelf([self.load])
+        return Share(self.load.wiki, self.load.number, *shelves)
+
+    def for_changed_histories(self, work: Callable[..., list[Part]], *args: Any) -> Iterator[Task]:
+        """`work(share, *args)` for each file of histories that the load changed."""
+        whole = self.whole
+        for part in whole.added.of(TABLE_HISTORIES).parts:
+            yield partial(work, whole.within(part.pages), *args)

@@ -1,0 +1,113 @@
+"""The stages that describe the key candidates of changed histories, and choose among them."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from natkey_dagster.keys.features import Subject, describe
+from natkey_dagster.keys.model import KeyModel
+from natkey_dagster.keys.prediction import Key, Prediction
+from natkey_dagster.pipeline.corpus import stored_corpus
+from natkey_dagster.pipeline.job import Job, Share, Task
+from natkey_dagster.pipeline.key_training import active_key_model
+from natkey_dagster.pipeline.overrides import Labelled, Overrides, read_overrides
+from natkey_dagster.pipeline.records import Row
+from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX
+from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, PAGES, TABLE_HISTORIES
+from natkey_dagster.store.catalogue.keys import KEY_FEATURES
+from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
+from natkey_dagster.store.lake import Part
+from natkey_dagster.tables.table import Table
+
+GROUP = {"page_id": pl.Int64, "table_id": pl.String, "schema": pl.Int32}
+
+
+def plan_features(job: Job) -> Iterator[Task]:
+    corpus = job.whole.of(CONTAINMENT_INDEX, TABLE_HISTORIES, PAGES)
+    return job.for_changed_histories(_describe, corpus, active_key_model(job.home).max_arity)
+
+
+def _describe(share: Share, corpus: Share, max_arity: int) -> list[Part]:
+    subjects = [
+        Subject(history, version)
+        for history in share.changed_histories()
+        for version in history.representatives().values()
+    ]
+    groups = pl.DataFrame(
+        [(history.page_id, history.id, version.schema) for history, version in subjects],
+        schema=GROUP,
+        orient="row",
+    )
+    features = describe(subjects, stored_corpus(corpus), max_arity)
+    stored = groups[features["subject"]].hstack(features.drop("subject"))
+    return share.write(KEY_FEATURES, stored.to_arrow())
+
+
+def plan_predictions(job: Job) -> Iterator[Task]:
+    return job.for_changed_histories(_predict, active_key_model(job.home), read_overrides(job.home))
+
+
+def _predict(share: Share, model: KeyModel, overrides: Overrides) -> list[Part]:
+    groups = _schema_groups(share)
+    features = share.added.read(KEY_FEATURES)
+    if features.is_empty():
+        predictions = [Prediction(None, None, None, uncertainty=0.0)] * len(groups)
+    else:
+        numbered = groups.select(*GROUP).with_row_index("subject")
+        features = features.join(numbered, on=list(GROUP), maintain_order="left")
+        predictions = model.predict(features.drop(*GROUP, "wiki", "load"), len(groups))
+    overrides = _under_current_ids(share, overrides)
+    rows = []
+    for (*group, is_newest, header, width), predicted in zip(
+        groups.iter_rows(), predictions, strict=True
+    ):
+        names = Table([[""] * width], header).column_names
+        label = overrides.get(Labelled(group[1], tuple(names)))
+        source = "label" if label else model.id
+        rows.append((*group, is_newest, names, *_fields(label or predicted, names), source))
+    return share.write(KEY_PREDICTIONS, KEY_PREDICTIONS.table(rows))
+
+
+def _schema_groups(share: Share) -> pl.DataFrame:
+    """Each changed schema group with its header, in the order in which it was described."""
+    versions = (
+        share.added.read(TABLE_HISTORIES, ["page_id", "table_id", "versions"])
+        .filter(pl.col("versions").list.len() > 0)
+        .explode("versions")
+        .unnest("versions")
+        .with_columns(is_newest=pl.col("schema") == pl.col("schema").last().over("table_id"))
+        .unique(list(GROUP), keep="last")
+    )
+    content = ["page_id", "content_id"]
+    headers = share.stored.read(EXTRACTED_TABLES, [*content, "header"], set(versions["page_id"]))
+    return (
+        versions.join(headers.unique(content), on=content)
+        .select(*GROUP, "is_newest", "header", pl.col("column_ids").list.len())
+        .sort(*GROUP)
+    )
+
+
+def _under_current_ids(share: Share, overrides: Overrides) -> Overrides:
+    if not overrides:
+        return overrides
+    replaced = share.stored.latest(TABLE_HISTORIES, ["replaced_by"]).drop_nulls("replaced_by")
+    current = dict(replaced.select("table_id", "replaced_by").iter_rows())
+    return {
+        Labelled(current.get(table_id, table_id), names): prediction
+        for (table_id, names), prediction in overrides.items()
+    }
+
+
+def _fields(prediction: Prediction, names: list[str]) -> Row:
+    def stored(key: Key | None) -> Row:
+        return (key.columns, key.probability) if key else (None, None)
+
+    key = prediction.key
+    return (
+        *stored(key),
+        key and [names[column] for column in key.columns],
+        key and key.kind,
+        *stored(prediction.global_key),
+        *stored(prediction.local_key),
+        prediction.uncertainty,
+    )

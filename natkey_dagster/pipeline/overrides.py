@@ -1,0 +1,40 @@
+"""Users' labels that stand in for the model's predictions."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from natkey_dagster.keys.prediction import Key, Prediction
+from natkey_dagster.store.home import Home
+from natkey_dagster.tables.files import read_file
+from natkey_dagster.tables.table import Table
+
+
+class Labelled(NamedTuple):
+    """A schema group, by its headers: unlike its number, they outlast backdated revisions."""
+
+    table_id: str
+    column_names: tuple[str, ...]
+
+
+Overrides = Mapping[Labelled, Prediction]
+
+
+def label_id(table_id: str, schema: int) -> str:
+    """The `id` under which a stored table's label is saved."""
+    return f"{table_id}/{schema}"
+
+
+def read_overrides(home: Home) -> Overrides:
+    """The home's labels of stored tables. A later one replaces an earlier one."""
+    return {
+        Labelled(str(table.id).partition("/")[0], tuple(table.column_names)): _certain(table)
+        for path in sorted(home.labels.glob("*.jsonl"))
+        for table in read_file(path)
+        if "/" in str(table.id)
+    }
+
+
+def _certain(table: Table) -> Prediction:
+    global_key = Key(tuple(table.global_keys[0]), 1.0, "global") if table.global_keys else None
+    local_key = Key(tuple(table.local_keys[0]), 1.0, "local") if table.local_keys else None
+    return Prediction(global_key or local_key, global_key, local_key, uncertainty=0.0)

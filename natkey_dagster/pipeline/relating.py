@@ -1,0 +1,38 @@
+"""The stage that labels the columns of changed histories with knowledge-graph relations."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from natkey_dagster.pipeline.job import Job, Share, Task
+from natkey_dagster.pipeline.relation_training import active_relation_model
+from natkey_dagster.store.catalogue.predictions import RELATION_PREDICTIONS
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.lake import Part
+
+
+def plan(job: Job) -> Iterator[Task]:
+    """The model's look-up tables are files in the home, so the tasks run beside it."""
+    if active_relation_model(job.home):
+        yield from job.for_changed_histories(_relate, job.home.root)
+
+
+def _relate(share: Share, home: Path) -> list[Part]:
+    model = active_relation_model(Home.at(home))
+    assert model is not None
+    keys = share.changed_keys()
+    groups = [
+        (history, schema, version.table)
+        for history in share.changed_histories()
+        for schema, version in history.representatives().items()
+        if (history.id, schema) in keys
+    ]
+    found = model.predict(
+        [table for _, _, table in groups],
+        [keys[history.id, schema][0] for history, schema, _ in groups],
+    )
+    rows = [
+        (history.page_id, history.id, schema, *relation, model.id)
+        for (history, schema, _), relations in zip(groups, found, strict=True)
+        for relation in relations
+    ]
+    return share.write(RELATION_PREDICTIONS, RELATION_PREDICTIONS.table(rows))

@@ -1,0 +1,106 @@
+"""Where pieces of work run: in this process, in local processes or on a Dask cluster."""
+
+import gc
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, as_completed, wait
+from contextlib import ExitStack
+from functools import cached_property
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from loky import ProcessPoolExecutor, cpu_count
+
+from natkey_dagster.errors import NatkeyError
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+T = TypeVar("T")
+
+SINGLE_THREADED = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS"), "1"
+)
+
+
+class Workers:
+    """Runs tasks. Local processes start only once there are two tasks to run at the same time."""
+
+    def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
+        self._count, self._scheduler = count, scheduler
+        self._resources = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._resources.close()
+
+    @cached_property
+    def count(self) -> int:
+        if self._count:
+            return self._count
+        return max(1, sum(self._client.nthreads().values())) if self._scheduler else cpu_count()
+
+    @property
+    def are_elsewhere(self) -> bool:
+        return bool(self._scheduler) or self.count > 1
+
+    def run(self, tasks: Iterable[Callable[[], T]], on_this_machine: bool = False) -> Iterator[T]:
+        """Yield the results as they come. Few tasks wait at a time, since they may be large."""
+        tasks = iter(tasks)
+        first = list(islice(tasks, 2))
+        if on_this_machine if self._scheduler else self.count == 1 or len(first) < 2:
+            yield from map(perform, chain(first, tasks))
+            return
+        running: set[Future[T]] = set()
+        for task in chain(first, tasks):
+            if len(running) >= 2 * self.count:
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+            running.add(self._executor.submit(perform, task))
+        yield from (future.result() for future in as_completed(running))
+
+    @cached_property
+    def _executor(self) -> Executor:
+        if self._scheduler:
+            return self._client.get_executor(pure=False)
+        pool = ProcessPoolExecutor(
+            self.count, initializer=_end_with, initargs=(os.getpid(),), env=SINGLE_THREADED
+        )
+        self._resources.callback(pool.shutdown, kill_workers=True)
+        return pool
+
+    @cached_property
+    def _client(self) -> "Client":
+        try:
+            from distributed import Client
+
+            return self._resources.enter_context(Client(self._scheduler, set_as_default=False))
+        except ImportError as error:
+            raise NatkeyError("A scheduler needs natkey's extra `cluster`.") from error
+        except (OSError, ValueError) as error:
+            raise NatkeyError(f"No Dask scheduler at {self._scheduler}: {error}") from error
+
+
+def perform(task: Callable[[], T]) -> T:
+    """Run a task with few garbage collections: it makes millions of lists and hardly a cycle."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50)
+    try:
+        return task()
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def _end_with(parent: int) -> None:
+    """Make this worker stop when the run that started it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

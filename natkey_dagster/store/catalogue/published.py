@@ -1,0 +1,43 @@
+"""The datasets that the warehouse serves, in its schema `stored`."""
+
+import pyarrow as pa
+
+from natkey_dagster.store.catalogue.changes import ROW_CHANGES
+from natkey_dagster.store.catalogue.corpus import TABLE_JOINS
+from natkey_dagster.store.catalogue.dataset import Dataset, Field
+from natkey_dagster.store.catalogue.histories import (
+    EXTRACTED_TABLES,
+    PAGES,
+    REJECTED,
+    REVISIONS,
+    TABLE_HISTORIES,
+    TABLE_ROWS,
+)
+from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS, RELATION_PREDICTIONS
+
+LOADS = Dataset(
+    "loads",
+    "Each finished load: one delivery of files for a partition, or one refresh.",
+    (
+        Field("wiki", pa.string(), "The wiki."),
+        Field("load", pa.int64(), "The load's number within the wiki, in order of arrival."),
+        Field("date", pa.date32(), "The partition's dump date."),
+        Field("files", pa.list_(pa.string()), "The names of the files that it added."),
+        Field("complete", pa.bool_(), "Whether the date's files hold every page of the wiki."),
+        Field("newest", pa.int64(), "The time of the newest revision in its files.", True),
+    ),
+    key=("wiki", "load"),
+)
+
+PUBLISHED = (
+    REVISIONS,
+    EXTRACTED_TABLES,
+    TABLE_ROWS,
+    REJECTED,
+    PAGES,
+    TABLE_HISTORIES,
+    KEY_PREDICTIONS,
+    ROW_CHANGES,
+    TABLE_JOINS,
+    RELATION_PREDICTIONS,
+)

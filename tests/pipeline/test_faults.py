@@ -1,0 +1,108 @@
+import errno
+import itertools
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import duckdb
+import pytest
+
+from natkey_dagster import connect, run
+from natkey_dagster.errors import HomeError, InputError
+from natkey_dagster.pipeline import extraction, matching
+from natkey_dagster.store import lake, warehouse
+from natkey_dagster.store.home import Home
+from natkey_dagster.tables.limits import MAX_NESTING
+from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
+
+KEYS = "FROM current_keys ORDER BY ALL"
+
+
+def test_a_full_disk_at_any_write_loses_nothing_and_a_rerun_ends_well(
+    tmp_path, home, deliver, monkeypatch
+):
+    deliver(1, Edit(1, 1, lakes()))
+    before = sql(home, KEYS)
+    shutil.copytree(home, tmp_path / "clean")
+    path = deliver(2, Edit(1, 2, lakes(6)), Edit(2, 3, cups()), into=tmp_path / "clean")
+    write = lake.write_atomically
+    room = 0
+
+    def filling(*args):
+        nonlocal room
+        if (room := room - 1) < 0:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(*args)
+
+    monkeypatch.setattr(lake, "write_atomically", filling)
+    for attempt in itertools.count():
+        room = attempt // 2
+        try:
+            run(path, home=home, date="2026-02-02", workers=1)
+            break
+        except OSError:
+            warehouse.publish(Home.at(home))
+            assert sql(home, KEYS) == before
+    assert attempt > 8
+    assert sql(home, KEYS) == sql(tmp_path / "clean", KEYS) != before
+
+
+def test_a_truncated_dump_publishes_nothing_and_finished_files_are_kept(
+    tmp_path, home, monkeypatch
+):
+    good = write_dump(tmp_path / "a.xml", [Edit(1, 1, lakes())])
+    bad = write_dump(tmp_path / "b.xml", [Edit(2, 2, cups()), Edit(3, 3, cups())])
+    whole = bad.read_bytes()
+    bad.write_bytes(whole[:-60])
+    with pytest.raises(InputError, match=r"b\.xml.*Page 2"):
+        run([good, bad], home=home, date="2026-02-01", workers=1)
+    assert sql(home, KEYS) == []
+    bad.write_bytes(whole)
+    read, real = [], extraction.read_batches
+    monkeypatch.setattr(extraction, "read_batches", lambda path: read.append(path) or real(path))
+    run([good, bad], home=home, date="2026-02-01", workers=1)
+    assert (read, len(sql(home, KEYS))) == ([bad], 3)
+
+
+def test_a_pathological_revision_is_set_aside(home, deliver):
+    deliver(1, Edit(1, 1, lakes()), Edit(1, 2, "{|\n|\n" * (MAX_NESTING + 1)), Edit(2, 3, cups()))
+    assert sql(home, "SELECT page_id, revision_id FROM rejected") == [(1, 2)]
+    assert len(sql(home, KEYS)) == 2
+
+
+def test_an_open_reader_neither_blocks_a_run_nor_loses_its_data(home, deliver):
+    deliver(1, Edit(1, 1, lakes()))
+    with duckdb.connect(home / "natkey.duckdb", read_only=True) as plain, connect(home) as ours:
+        deliver(2, Edit(2, 2, cups()))
+        assert len(plain.execute(KEYS).fetchall()) == len(ours.execute(KEYS).fetchall()) == 1
+        assert len(sql(home, KEYS)) == 2
+
+
+def test_two_runs_at_once_both_land(home, deliver):
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda day: deliver(day, Edit(day, day, lakes())), [1, 2]))
+    assert sql(home, "SELECT page_id FROM current_keys ORDER BY ALL") == [(1,), (2,)]
+
+
+def test_a_moved_home_is_published_again(tmp_path, home, deliver):
+    deliver(1, Edit(1, 1, lakes()))
+    before = sql(home, KEYS)
+    assert sql(home.rename(tmp_path / "it's [a] new*home=1"), KEYS) == before
+
+
+def test_a_home_of_a_later_format_is_refused(home, deliver):
+    deliver(1, Edit(1, 1, lakes()))
+    (home / "natkey.json").write_text('{"format": 99}')
+    with pytest.raises(HomeError, match="Upgrade natkey"):
+        connect(home)
+
+
+def test_the_result_does_not_depend_on_the_workers(tmp_path, home, monkeypatch):
+    edits = random_edits(1, pages=12, edits=120)
+    paths = [write_dump(tmp_path / f"{at}.xml", edits[at::5]) for at in range(5)]
+    run(paths, home=tmp_path / "one", date="2026-02-01", workers=1)
+    monkeypatch.setattr(matching, "MIN_SHARE", 10)
+    run(paths, home=home, date="2026-02-01", workers=2)
+    assert len(list(home.glob("data/table_histories/testwiki/1/*"))) == 2
+    for view in ("current_keys", "table_versions", "row_changes", "table_joins"):
+        statement = f"FROM {view} ORDER BY ALL"
+        assert sql(home, statement) == sql(tmp_path / "one", statement)
