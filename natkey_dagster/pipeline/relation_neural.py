@@ -1,0 +1,68 @@
+"""The paper's model in a home: one folder for each choice of inputs."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from natkey_dagster.errors import HomeError, InputError, NatkeyError
+from natkey_dagster.pipeline.relation_data import stored_context_index, stored_synthetic_tables
+from natkey_dagster.pipeline.relation_sources import Sources
+from natkey_dagster.relations.neural.settings import INPUTS, NeuralSettings
+from natkey_dagster.relations.scoring import Score
+from natkey_dagster.store.home import Home
+
+if TYPE_CHECKING:
+    from natkey_dagster.relations.neural.model import NeuralModel
+
+_TESTED_SHARE = 0.05
+_MOST_TESTED = 5000
+
+
+def require_torch() -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise NatkeyError("The paper's model needs PyTorch: pip install 'natkey[neural]'")
+
+
+def variants(sources: Sources | None) -> list[NeuralSettings]:
+    """The networks that the sources ask for."""
+    if sources is None or sources.neural is None:
+        return []
+    asked = INPUTS if sources.neural_ablation else [sources.neural.inputs]
+    return [replace(sources.neural, inputs=inputs) for inputs in asked]
+
+
+def train_networks(home: Home, sources: Sources) -> Iterator[tuple[NeuralSettings, int, Score]]:
+    """Yield each network's settings, its number of training tables and its held-out score."""
+    require_torch()
+    from natkey_dagster.relations.neural.training import train_network
+
+    tables = stored_synthetic_tables(home)
+    if len(tables) < 2:
+        raise InputError(f"{sources.graph} has too few facts for the paper's model.")
+    random.Random(0).shuffle(tables)
+    cut = min(1 + int(len(tables) * _TESTED_SHARE), _MOST_TESTED)
+    tested, trained = tables[:cut], tables[cut:]
+    for settings in variants(sources):
+        found = train_network(trained, settings, _folder(home, settings.inputs)).predict(tested)
+        outcomes = zip((own for own, _ in found), (own.relation for own in tested), strict=True)
+        yield settings, len(trained), Score.of(outcomes)
+
+
+def neural_model(home: Home, inputs: str = INPUTS[-1]) -> "NeuralModel":
+    require_torch()
+    from natkey_dagster.relations.neural.model import NeuralModel
+    from natkey_dagster.relations.neural.training import CHECKPOINT, load_network
+
+    folder = _folder(home, inputs)
+    if not (folder / CHECKPOINT).exists():
+        raise HomeError(
+            f"{home.root} has no neural model. Run `natkey train relations --neural small`."
+        )
+    return NeuralModel(load_network(folder), stored_context_index(home) if "C" in inputs else None)
+
+
+def _folder(home: Home, inputs: str) -> Path:
+    return home.models / "relations" / f"neural-{inputs}"

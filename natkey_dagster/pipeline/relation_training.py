@@ -1,0 +1,89 @@
+"""A home's relation models: which is active, and how new ones are trained. Light to import."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from natkey_dagster.errors import HomeError
+from natkey_dagster.pipeline.relation_sources import Sources
+from natkey_dagster.progress import say
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.tracking import mlflow_run
+
+if TYPE_CHECKING:
+    from natkey_dagster.relations.default.model import RelationModel
+
+ALIGNED_TABLES = 200_000
+"""The default model learns headers from at most this many tables of the corpus."""
+
+
+def active_relation_model(home: Home) -> "RelationModel | None":
+    if not _model_path(home).exists():
+        return None
+    from natkey_dagster.relations.default.model import RelationModel
+
+    return RelationModel.load(_model_path(home))
+
+
+def required_relation_model(home: Home) -> "RelationModel":
+    if (model := active_relation_model(home)) is None:
+        raise HomeError(
+            f"{home.root} has no relation model. Run `natkey train relations --graph GRAPH`."
+        )
+    return model
+
+
+def set_sources(
+    home: Home,
+    graph: Path,
+    ontology: Path | None = None,
+    paragraphs: Path | None = None,
+    tables: Iterable[Path] = (),
+) -> None:
+    """Record the files that the home's relation assets are built from."""
+    sources = Sources(graph, ontology, paragraphs, tuple(tables))
+    sources.check()
+    sources.record(home)
+
+
+def train(home: Home, sources: Sources) -> "RelationModel":
+    """Build all that the default model needs, and then it. Until then the old one stays active."""
+    from natkey_dagster.pipeline import relation_data
+
+    sources.check()
+    with home.create().lock("relations"):
+        say(f"Read {relation_data.build_graph(home, sources).num_rows:,} facts.")
+        sources.record(home)
+        say(f"Indexed {relation_data.build_context_index(home, sources):,} paragraphs.")
+        say(f"Counted {relation_data.build_header_map(home, sources).num_rows:,} cell headers.")
+        tables = relation_data.build_synthetic_tables(home, sources)
+        say(f"Made {tables.num_rows:,} synthetic tables.")
+        return build_model(home, sources)
+
+
+def build_model(home: Home, sources: Sources) -> "RelationModel":
+    from natkey_dagster.pipeline.relation_data import stored_graph, stored_synthetic_tables
+    from natkey_dagster.relations.default.study import Study
+    from natkey_dagster.relations.default.training import train_model
+
+    graph = stored_graph(home)
+    corpus = islice(sources.corpus(), ALIGNED_TABLES)
+    model = train_model(Study(graph, corpus, stored_synthetic_tables(home)))
+    model.save(_model_path(home))
+    with mlflow_run(home, "relation_model", model.id):
+        import mlflow
+
+        mlflow.log_params(
+            {
+                "graph": sources.graph.name,
+                "facts": graph.facts.height,
+                "relations": len(model.iris),
+                "threshold": model.threshold,
+            }
+        )
+    return model
+
+
+def _model_path(home: Home) -> Path:
+    return home.models / "relations" / "default.arrow"

@@ -1,0 +1,130 @@
+"""What unlabelled tables call each relation, found by checking their rows against the facts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from natkey_dagster.relations.default.labels import header_key, stems
+from natkey_dagster.relations.default.lookup import Links, Lookup, RowFacts
+from natkey_dagster.relations.default.postings import Postings
+from natkey_dagster.relations.default.values import TEXT, read_value
+from natkey_dagster.tables.table import Table
+
+ROWS = 40
+_MIN_LINKED_ROWS = 3
+_MIN_AGREEING_ROWS = 2
+_MIN_CONVERTED_ROWS = 4
+_SUBJECTS_TRIED = 3
+
+
+class Column(NamedTuple):
+    """A column of a corpus table, and what the graph could tell about it."""
+
+    header: str
+    cells: Sequence[str]
+    relations: tuple[int, ...] = ()
+    """Those that agree best with its cells, if any does."""
+    subject_class: int | None = None
+    """The class of its entities, if it is the table's subject."""
+    is_checked: bool = False
+    """Whether the table's subjects are in the graph, so that relations could have been found."""
+
+
+def align(table: Table, lookup: Lookup, relation_count: int) -> list[Column]:
+    """Take as the subject the column whose entities explain most of the others."""
+    cells = list(zip(*table.entity_rows[:ROWS], strict=True))
+    unchecked = [Column(*column) for column in zip(table.column_names, cells, strict=False)]
+    readings = [
+        _aligned(unchecked, subject, links, lookup, relation_count)
+        for subject, links in _linked_columns(cells, lookup)
+    ]
+    return max(
+        readings, key=lambda columns: sum(bool(c.relations) for c in columns), default=unchecked
+    )
+
+
+def _linked_columns(
+    columns: Sequence[Sequence[str]], lookup: Lookup
+) -> Iterator[tuple[int, Links]]:
+    names = [index for index, cells in enumerate(columns) if _holds_names(cells)]
+    for index in names[:_SUBJECTS_TRIED]:
+        cells = columns[index]
+        # A name that repeats would count one fact many times.
+        links = lookup.link(
+            [[cell] if cell not in cells[:row] else [] for row, cell in enumerate(cells)]
+        )
+        if len(set(links.rows.tolist())) >= _MIN_LINKED_ROWS:
+            yield index, links
+
+
+def _holds_names(cells: Sequence[str]) -> bool:
+    is_text = [value.kind == TEXT for cell in cells[:5] if (value := read_value(cell))]
+    return len(set(cells)) > 0.7 * len(cells) and sum(is_text) >= _MIN_LINKED_ROWS
+
+
+def _aligned(
+    columns: list[Column], subject: int, links: Links, lookup: Lookup, relation_count: int
+) -> list[Column]:
+    facts = RowFacts(lookup, links, relation_count)
+    aligned = []
+    for index, column in enumerate(columns):
+        if index == subject:
+            subject_class = int(np.bincount(lookup.classes[links.entities]).argmax())
+            aligned.append(column._replace(subject_class=subject_class))
+            continue
+        agreement = facts.agreement(column.cells)
+        # Among so many units, a few numbers will agree in one of them by chance.
+        rows = np.where(
+            agreement.converted >= _MIN_CONVERTED_ROWS, agreement.converted, agreement.same
+        )
+        rows[2 * rows < agreement.known] = 0
+        best = np.flatnonzero(rows >= max(rows.max(), _MIN_AGREEING_ROWS))
+        aligned.append(column._replace(relations=tuple(best.tolist()), is_checked=True))
+    return aligned
+
+
+@dataclass(frozen=True)
+class HeaderUsage:
+    """Counts of corpus columns, by header."""
+
+    popularity: np.ndarray
+    """How many columns each relation was found in."""
+    relations: Postings
+    relations_by_word: Postings
+    voted: Postings
+    """The share of a relation's synthetic tables that the paper's vote gave this header."""
+    classes: Postings
+    outcomes: Postings
+    """Under id 0, all columns with the header; under 1, the checked; under 2, the aligned."""
+
+    @classmethod
+    def of(
+        cls, columns: Iterable[Column], votes: Sequence[tuple[str, int]], relation_count: int
+    ) -> "HeaderUsage":
+        relations, by_word, voted, classes, outcomes = (
+            defaultdict[tuple[str, int], float](float) for _ in range(5)
+        )
+        popularity = np.zeros(relation_count)
+        for column in columns:
+            if not (key := header_key(column.header)):
+                continue
+            for outcome, holds in enumerate((True, column.is_checked, bool(column.relations))):
+                outcomes[key, outcome] += holds
+            if column.subject_class is not None:
+                classes[key, column.subject_class] += 1
+            for relation in column.relations:
+                share = 1 / len(column.relations)
+                relations[key, relation] += share
+                popularity[relation] += share
+                for word in stems(column.header):
+                    by_word[word, relation] += share
+        tables = Counter(relation for _, relation in votes)
+        for header, relation in votes:
+            if key := header_key(header):
+                voted[key, relation] += 1 / (tables[relation] + 1)
+        return cls(
+            popularity, *map(Postings.of_texts, (relations, by_word, voted, classes, outcomes))
+        )

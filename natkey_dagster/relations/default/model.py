@@ -1,0 +1,74 @@
+"""The default model: infer the subjects' class, score each column's relations, decide jointly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from natkey_dagster.relations.default import storage
+from natkey_dagster.relations.default.evidence import Candidates, Evidence, Hidden, Knowledge
+from natkey_dagster.relations.default.ranker import Ranker
+from natkey_dagster.relations.relation import Relation, check_subject
+from natkey_dagster.tables.table import Table
+
+
+@dataclass(frozen=True)
+class RelationModel:
+    iris: list[str]
+    knowledge: Knowledge
+    class_ranker: Ranker
+    relation_ranker: Ranker
+    threshold: float
+    ablation: dict[str, Sequence[int]]
+    """By the evidence allowed, the counts of a `Score` on held-out synthetic tables."""
+    looks_up: bool = True
+    """If not, it predicts as if the graph held none of a table's entities."""
+    id: str = ""
+    """A hash of everything else."""
+
+    @classmethod
+    def load(cls, path: Path) -> "RelationModel":
+        return storage.load(cls, path)
+
+    def save(self, path: Path) -> None:
+        storage.save(self, path)
+
+    def predict(
+        self, tables: Sequence[Table], subjects: Sequence[int | None]
+    ) -> list[list[Relation]]:
+        """Each table's relations, in column order. A table whose subject is None has none."""
+        return [
+            [] if subject is None else self.relations(table, subject, Hidden(not self.looks_up))
+            for table, subject in zip(tables, subjects, strict=True)
+        ]
+
+    def relations(self, table: Table, subject: int, hidden: Hidden) -> list[Relation]:
+        if not table.rows:
+            return []
+        check_subject(table, subject)
+        columns = candidates(Evidence(self.knowledge, table, subject, hidden), self.class_ranker)
+        scores = self.relation_ranker.probabilities([own.features for own in columns.values()])
+        options = [
+            Relation(subject, column, self.iris[relation], probability)
+            for (column, own), probabilities in zip(columns.items(), scores, strict=True)
+            for relation, probability in zip(
+                own.relations.tolist(), probabilities.tolist(), strict=True
+            )
+            if probability >= self.threshold
+        ]
+        return _decide(options)
+
+
+def candidates(evidence: Evidence, class_ranker: Ranker) -> dict[int, Candidates]:
+    (classes,) = class_ranker.probabilities([evidence.of_classes()])
+    return evidence.of_relations(classes)
+
+
+def _decide(options: list[Relation]) -> list[Relation]:
+    """The surest first: a column has one relation, and a relation has one column."""
+    chosen: dict[int, Relation] = {}
+    taken = set()
+    for option in sorted(options, key=lambda option: -option.probability):
+        if option.object not in chosen and option.relation not in taken:
+            chosen[option.object] = option
+            taken.add(option.relation)
+    return sorted(chosen.values())

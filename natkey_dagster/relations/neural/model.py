@@ -1,0 +1,46 @@
+"""The paper's model on real tables: the subject column is paired with each of the others."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from natkey_dagster.relations.contexts import ContextIndex
+from natkey_dagster.relations.neural.network import PairNetwork
+from natkey_dagster.relations.relation import Relation, check_subject
+from natkey_dagster.relations.synthetic import ROWS, ColumnPair
+from natkey_dagster.tables.table import Table
+
+
+@dataclass(frozen=True)
+class NeuralModel:
+    network: PairNetwork
+    contexts: ContextIndex | None = None
+
+    def predict(
+        self, tables: Sequence[Table], subjects: Sequence[int | None]
+    ) -> list[list[Relation]]:
+        return [
+            [] if subject is None or not table.rows else list(self._relations(table, subject))
+            for table, subject in zip(tables, subjects, strict=True)
+        ]
+
+    def _relations(self, table: Table, subject: int) -> Iterator[Relation]:
+        check_subject(table, subject)
+        pairs = {
+            column: pair
+            for column in range(table.width)
+            if column != subject and (pair := self._pair(table, subject, column)).left
+        }
+        found = self.network.predict(list(pairs.values()))
+        for column, (relation, probability) in zip(pairs, found, strict=True):
+            if relation is not None:
+                yield Relation(subject, column, relation, probability)
+
+    def _pair(self, table: Table, subject: int, column: int) -> ColumnPair:
+        """As many filled rows as the longest synthetic table has."""
+        filled = (row for row in table.entity_rows if row[subject] and row[column])
+        rows = list(islice(filled, ROWS[1]))
+        left, right = [row[subject] for row in rows], [row[column] for row in rows]
+        contexts = list(map(self.contexts.context, left, right)) if self.contexts else []
+        names = table.column_names
+        return ColumnPair(left, right, None, contexts, names[subject], names[column])
