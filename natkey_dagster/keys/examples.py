@@ -16,10 +16,10 @@ SHIPPED = Path(__file__).with_name("shipped")
 
 LABEL_SCHEMA = pl.Schema(
     {
-        "id": pl.String,
-        "source": pl.String,
-        "wiki": pl.String,
-        "page": pl.Int64,
+        "id": pl.String(),
+        "source": pl.String(),
+        "wiki": pl.String(),
+        "page": pl.Int64(),
         "global_keys": pl.List(pl.List(pl.Int32)),
         "local_keys": pl.List(pl.List(pl.Int32)),
     }

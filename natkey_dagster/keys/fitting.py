@@ -72,7 +72,7 @@ def fit_model(
     )
     kind_calibration = Calibration.fit(kind_odds[is_key, None], is_global[is_key], weights[is_key])
 
-    held_out = Chances(*np.zeros((2, len(described.arity))))
+    held_out = Chances(np.zeros(len(described.arity)), np.zeros(len(described.arity)), {})
     held_out.of_key[chosen] = key_calibration(rivalry)
     held_out.of_global[chosen] = kind_calibration(kind_odds[:, None])
     picks = {kind: examples.picks(held_out.of(kind), kind) for kind in KINDS}

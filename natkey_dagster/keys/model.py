@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -22,11 +23,12 @@ from natkey_dagster.keys.learning.neighbours import Neighbours
 from natkey_dagster.keys.learning.storage import from_arrays, to_arrays
 from natkey_dagster.keys.learning.thresholds import Thresholds
 from natkey_dagster.keys.learning.words import Words, tokens_of
-from natkey_dagster.keys.prediction import Key, Prediction
-from natkey_dagster.keys.scoring import KINDS
+from natkey_dagster.keys.prediction import Key, Kind, Prediction
 
 MODEL_FORMAT = 1
 MODEL_FILE = "model.npz"
+WORTH_A_KIND = 0.01
+"""Only from this chance of being a key on is a candidate's kind worked out."""
 
 
 class Chances(NamedTuple):
@@ -34,10 +36,18 @@ class Chances(NamedTuple):
 
     of_key: np.ndarray
     of_global: np.ndarray
+    evidence: dict[str, np.ndarray]
+    """What the labelled tables say of each candidate: spatial features and word scores."""
 
     def of(self, kind: str) -> np.ndarray:
-        share = {"any": 1, "global": self.of_global, "local": 1 - self.of_global}[kind]
-        return self.of_key * share
+        if kind == "any":
+            return self.of_key
+        return self.of_key * (self.of_global if kind == "global" else 1 - self.of_global)
+
+    def key(self, described: Described, candidate: int) -> Key:
+        """The candidate as a key of its likelier kind."""
+        kind: Kind = "global" if self.of_global[candidate] >= 0.5 else "local"
+        return Key(described.columns_of(candidate), round(float(self.of_key[candidate]), 4), kind)
 
 
 @dataclass(frozen=True)
@@ -85,20 +95,6 @@ class KeyModel:
     def max_arity(self) -> int:
         return self.about["max_arity"]
 
-    def chances(self, described: Described) -> Chances:
-        """Candidates off the shortlist have none."""
-        chosen = shortlist(described)
-        spatial = self.neighbours.features(described, described.of_tables("history").to_numpy())
-        inputs = model_inputs(described, self.words.scores(tokens_of(described)), spatial, chosen)
-        chances = Chances(*np.zeros((2, len(described.arity))))
-        rivalry = among_rivals(described, chosen, self.is_key.log_odds(inputs))
-        chances.of_key[chosen] = self.key_calibration(rivalry)
-        likely = worth_a_kind(described, chances.of_key)[chosen]
-        kinds = self.is_global.log_odds(inputs[likely])
-        chances.of_global[:] = 0.5
-        chances.of_global[chosen[likely]] = self.kind_calibration(kinds[:, None])
-        return chances
-
     def predict(
         self, features: pl.DataFrame, count: int, min_precision: float | None = None
     ) -> list[Prediction]:
@@ -107,42 +103,57 @@ class KeyModel:
         By default the thresholds are those with the best F1. `min_precision` raises them to where
         held-out training tables reached that precision.
         """
-        thresholds = {kind: self.thresholds.of(kind, min_precision) for kind in KINDS}
         predictions = [Prediction()] * count
-        if features.is_empty():
-            return predictions
-        described = Described(features)
-        chances = self.chances(described)
-        best = [_best_keys(described, chances, kind) for kind in KINDS]
-        for subject, *keys in zip(described.subjects.tolist(), *best, strict=True):
-            key, global_key, local_key = (
-                each if each.probability >= thresholds[kind] else None
-                for kind, each in zip(KINDS, keys, strict=True)
-            )
-            uncertainty = round(1 - key.probability, 4) if key else keys[0].probability
-            predictions[subject] = Prediction(
-                key, key and global_key, key and local_key, uncertainty
-            )
+        if not features.is_empty():
+            described = Described(features)
+            decided = self.decide(described, self.chances(described), min_precision)
+            for subject, prediction in zip(described.subjects.tolist(), decided, strict=True):
+                predictions[subject] = prediction
         return predictions
 
+    def chances(self, described: Described) -> Chances:
+        """A candidate off the shortlist has none."""
+        chosen = shortlist(described)
+        spatial = self.neighbours.features(described, described.of_tables("history").to_numpy())
+        word_scores = self.words.scores(tokens_of(described))
+        inputs = model_inputs(described, word_scores, spatial, chosen)
+        of_key, of_global = np.zeros(len(described.arity)), np.full(len(described.arity), 0.5)
+        rivalry = among_rivals(described, chosen, self.is_key.log_odds(inputs))
+        of_key[chosen] = self.key_calibration(rivalry)
+        is_likely = of_key >= WORTH_A_KIND
+        is_likely[described.candidates.argmax(of_key)] = True
+        kind_odds = self.is_global.log_odds(inputs[is_likely[chosen]])
+        of_global[chosen[is_likely[chosen]]] = self.kind_calibration(kind_odds[:, None])
+        key_words = word_scores["key_words"][described.members[:, 0]]
+        return Chances(of_key, of_global, spatial | {"key_words": key_words})
 
-def worth_a_kind(described: Described, of_key: np.ndarray) -> np.ndarray:
-    """Each table's best candidate, and all others with a chance."""
-    return (of_key >= 0.03) | (
-        of_key == described.candidates.spread(described.candidates.max(of_key))
-    )
+    def decide(
+        self, described: Described, chances: Chances, min_precision: float | None = None
+    ) -> list[Prediction]:
+        """One prediction for each described table."""
 
+        def best_of(kind: Kind) -> Iterator[Key | None]:
+            probability, threshold = chances.of(kind), self.thresholds.of(kind, min_precision)
+            best = described.candidates.argmax(probability)
+            for candidate, chance in zip(best, probability[best].round(4).tolist(), strict=True):
+                yield (
+                    Key(described.columns_of(candidate), chance, kind)
+                    if chance >= threshold
+                    else None
+                )
 
-def _best_keys(described: Described, chances: Chances, kind: str) -> list[Key]:
-    probability = chances.of(kind)
-    best = described.candidates.argmax(probability)
-    is_global = chances.of_global[best] >= 0.5 if kind == "any" else [kind == "global"] * len(best)
-    return [
-        Key(described.columns_of(candidate), chance, "global" if flag else "local")
-        for candidate, chance, flag in zip(
-            best, probability[best].round(4).tolist(), is_global, strict=True
+        threshold = self.thresholds.of("any", min_precision)
+        keys = (
+            chances.key(described, each) for each in described.candidates.argmax(chances.of_key)
         )
-    ]
+        return [
+            Prediction(key, global_key, local_key, round(1 - key.probability, 4))
+            if key.probability >= threshold
+            else Prediction(uncertainty=key.probability)
+            for key, global_key, local_key in zip(
+                keys, best_of("global"), best_of("local"), strict=True
+            )
+        ]
 
 
 @dataclass

@@ -6,6 +6,7 @@ counts it as a false positive only.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class Picks:
         )
 
     def where(self, kept: np.ndarray) -> "Picks":
-        columns = [self.columns[index] for index in np.flatnonzero(kept)]
+        columns = list(compress(self.columns, kept))
         return Picks(columns, self.probability[kept], self.is_right[kept], self.has_key[kept])
 
     def answered(self, threshold: float | np.ndarray) -> np.ndarray:
@@ -76,9 +77,14 @@ class Picks:
         curve = self.curve(strict)
         return float(curve.recall[curve.precision >= precision].max(initial=0))
 
+    def calibration_error(self) -> float:
+        """How far probabilities are from the share of right picks, on average over ten bins."""
+        bins = (self.probability * 10).astype(np.int64).clip(max=9)
+        return float(abs(np.bincount(bins, self.probability - self.is_right)).sum() / len(bins))
+
 
 def scores(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Precision, recall and F1 from counts of true positives, false positives and false negatives."""
+    """Precision, recall and F1 from the counts of the three outcomes."""
     found, wrong, missed = counts
     return (
         found / np.maximum(found + wrong, 1e-9),

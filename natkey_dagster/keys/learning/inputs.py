@@ -84,7 +84,7 @@ def model_inputs(
 
 
 def among_rivals(described: Described, chosen: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
-    """Each chosen candidate's log-odds, its lead, and the weight of its table's other candidates."""
+    """Each chosen candidate's log-odds, its lead, and the weight of its table's others."""
     tables = Ragged(np.bincount(described.candidates.run[chosen]))
     chance = logistic(log_odds)
     others = tables.spread(tables.sum(chance)) - chance

@@ -15,6 +15,7 @@ import numpy as np
 from natkey_dagster.keys.ragged import Ragged
 
 LEAVES = 16
+BINS = 32
 _ALL_LEAVES = np.uint16(0xFFFF)
 _ROWS_AT_ONCE = 512
 
@@ -48,12 +49,14 @@ class Trees:
             max_leaf_nodes=LEAVES,
             max_features=0.3,
             l2_regularization=5,
-            max_bins=63,
+            max_bins=BINS,
             early_stopping=False,
             random_state=seed,
         )
-        known = np.where(np.isnan(inputs).all(axis=0), 0, inputs)
-        return cls.of(booster.fit(known, is_true, sample_weight=weights))
+        bins, edges = _binned(inputs)
+        fitted = cls.of(booster.fit(bins, is_true, sample_weight=weights))
+        last_bin = fitted.threshold.clip(max=BINS - 1).astype(np.int64)
+        return replace(fitted, threshold=edges[fitted.feature, last_bin])
 
     @classmethod
     def average(cls, forests: Sequence["Trees"]) -> "Trees":
@@ -98,7 +101,7 @@ class Trees:
 
     @cached_property
     def _masks(self) -> list[tuple[int, np.ndarray, np.ndarray]]:
-        """Per feature: its thresholds, and the leaves left in each gap between them, then by NaN."""
+        """Per feature: its thresholds, and the leaves kept between each two of them, and by NaN."""
         lookups = []
         for feature in np.flatnonzero(np.bincount(self.feature)).tolist():
             own = self.feature == feature
@@ -111,6 +114,25 @@ class Trees:
             np.bitwise_and.at(masks[-1], tree[right], kept[right])
             lookups.append((feature, thresholds, masks))
         return lookups
+
+
+def _binned(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each input's bin, and each feature's upper bin edges. With sample weights, scikit-learn
+    would take several times longer over this than over the trees."""
+    bins, edges = np.zeros(inputs.shape, order="F"), np.full((inputs.shape[1], BINS), np.inf)
+    for feature, values in enumerate(inputs.T):
+        known = np.sort(values[~np.isnan(values)]).astype(np.float64)
+        if len(known):
+            levels = np.unique(known)
+            below = np.arange(len(levels) - 1)
+            if len(levels) > BINS:
+                quantiles = known[np.arange(1, BINS) * len(known) // BINS]
+                below = np.unique(np.searchsorted(levels, quantiles).clip(max=len(levels) - 2))
+            edges[feature, : len(below)] = (levels[below] + levels[below + 1]) / 2
+            bins[:, feature] = np.where(
+                np.isnan(values), np.nan, edges[feature].searchsorted(values)
+            )
+    return bins, edges
 
 
 def _walk(nodes: np.ndarray, index: int, leaves: list[float]) -> list[tuple[Any, ...]]:

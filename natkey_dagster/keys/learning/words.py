@@ -1,4 +1,4 @@
-"""What headers, topics and the look of values say about a column: a linear model on hashed tokens."""
+"""What its header, topic and look say about a column: a linear model on hashed tokens."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +13,7 @@ from natkey_dagster.keys.ragged import mixed
 
 BUCKETS = 1 << 18
 QUESTIONS = {"key_words": 0.08, "part_words": 0.08, "kind_words": 0.04}
-"""Is the column a key, is it part of a longer one, is its key global? Each with its inverse penalty."""
+"""Is the column a key, part of a longer one, in a global one? With the inverse of each penalty."""
 _WORDS, _GRAMS = 3, 8
 _NOTHING = 0
 

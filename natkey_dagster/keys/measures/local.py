@@ -137,7 +137,7 @@ class Profile:
         return has_left & (self.text == self.text[left.clip(min=0)])
 
     def _regular_rows(self) -> np.ndarray:
-        """False for a row with far less in it than the table's others: a divider, say, or a note."""
+        """False for a row with far less in it than the table's others: a divider or a note."""
         rows = self.grids.rows
         own_text = self.filled & ~self._same_as_left()
         content = np.bincount(self.grids.row[own_text], minlength=rows.sizes.sum())
