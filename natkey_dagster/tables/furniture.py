@@ -48,10 +48,7 @@ def _is_banner(row: Row) -> bool:
     only = row.written[0]
     if cells[0] is not only:
         return False
-    if only[3] and cells[-1] is only:
-        return True
-    is_wide = cells.count(only) > max(1, len(cells) / 2)
-    return (only[2] or is_wide) and all(cell is only or not cell[0] for cell in cells)
+    return (only[2] or cells[1] is only) and all(cell is only or not cell[0] for cell in cells)
 
 
 def _is_strong(cell: Cell) -> bool:

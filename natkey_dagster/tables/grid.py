@@ -20,6 +20,7 @@ A bare tuple, because a dump has millions and a named one costs five times as mu
 
 EMPTY: Cell = ("", None, False, None)
 _HEADER_MARKUP = Markup(is_row_header=True)
+_MAX_OVERHANG = 30
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
 
@@ -75,8 +76,7 @@ def _moved(row: Row, cells: list[Cell]) -> Row:
 def _expand_spans(rows: Sequence[Row]) -> tuple[list[Row], int]:
     """The rows with a cell at each position that it covers, and the table's width.
 
-    Columns past the last one in which a cell begins have no width on the screen: they come from
-    the likes of colspan=99, and are cut off unless every row reaches them.
+    Editors write colspan=99 for "all the rest". Such a span adds no columns.
     """
     grid = []
     hanging: dict[int, tuple[Cell, int]] = {}
@@ -98,7 +98,8 @@ def _expand_spans(rows: Sequence[Row]) -> tuple[list[Row], int]:
         if begun > width:
             width = begun
         grid.append(row)
-    return grid, max(width, min([len(row.cells) for row in grid]))
+    reaches = [len(row.cells) for row in grid if len(row.cells) <= width + _MAX_OVERHANG]
+    return grid, max([width, *reaches])
 
 
 def _place(

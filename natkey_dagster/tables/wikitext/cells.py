@@ -4,11 +4,11 @@ import re
 
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.table import Markup
+from natkey_dagster.tables.templates.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.hidden import remove_hidden
 from natkey_dagster.tables.wikitext.links import Links, page_name
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.styles import strip_styles
-from natkey_dagster.tables.wikitext.templates import CALLED, templates_of
 
 _SPECIAL = r"\[\]<&_\n\x01\x02\xad\u200b\u200e\u200f\ufeff"
 _TEXT = rf"(?:[^{_SPECIAL}']++|'(?!'))*+"

@@ -2,7 +2,7 @@
 
 import re
 
-from natkey_dagster.tables.wikitext.templates import CALLED
+from natkey_dagster.tables.templates.expansion import CALLED
 
 _TAG_OR_BANGS = re.compile(r"(<[^<>]*+>)|!!")
 _ATTRIBUTES_THEN_CALL = re.compile(

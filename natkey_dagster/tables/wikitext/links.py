@@ -1,13 +1,12 @@
 """Internal links, files and categories: what each shows, and what it points to."""
 
 import re
-import tomllib
 from functools import cache
 from html import unescape
-from importlib.resources import files
 from urllib.parse import unquote
 
 from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.resources import read_toml
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
 
 # The label may hold single brackets, and may end in one: [[Page|[1]]].
@@ -25,7 +24,7 @@ _IMAGE_SIZE = re.compile(r"\d*x?\d+ ?(?:px|пкс|پك|픽셀|像素)+|upright.*
 
 @cache
 def _names() -> dict[str, frozenset[str]]:
-    data = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
+    data = read_toml("wikitext/names.toml")
     return {kind: frozenset(words.replace("\n", "").split("|")) for kind, words in data.items()}
 
 

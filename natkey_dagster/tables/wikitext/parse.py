@@ -12,12 +12,12 @@ from natkey_dagster.tables.kinds import kind_of
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Markup, Table
+from natkey_dagster.tables.templates.expansion import templates_of
 from natkey_dagster.tables.wikitext.cells import render_expanded
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.styles import visible
-from natkey_dagster.tables.wikitext.templates import templates_of
 
 _INDENT = re.compile(r"\n[ \t]+")
 _CELL_LINE = re.compile(r"\n(?=[|!])")
@@ -87,6 +87,8 @@ class _Reader:
     def grid(self, source: str) -> Grid:
         text = _INDENT.sub("\n", self._templates.expand(strip_tags(source)).lstrip())
         has_nested = False
+        if not text.startswith(("{|", "<")):  # An unknown template opened it.
+            text = "{|" + text
         if not text.startswith("{|") or text.find("{|", 2) > 0 or TABLE_TAG.search(text):
             text, has_nested = flatten(text)
         text = text.partition("\n|}")[0]

@@ -10,6 +10,9 @@ _UNSEEN = (
     "indicator", "section",
 )  # fmt: skip
 _OPENER = re.compile(rf"<(?:!--|((?i:{'|'.join(_LITERAL + _UNSEEN)}))(?=[\s/>])[^<>]*+>)")
+_OPAQUE = "|".join([*_LITERAL[:5], "includeonly"])
+_OPAQUE_OPENER = re.compile(rf"<(?:!--|((?i:{_OPAQUE}))(?=[\s/>])[^<>]*+>)")
+MASKED_TAGS = _OPAQUE + "|noinclude|onlyinclude"
 _CLOSERS = {name: re.compile(rf"</(?i:{name})\s*>") for name in _LITERAL + _UNSEEN}
 _COMMENT_END = re.compile("-->")
 _TRANSPARENT = re.compile(r"</?(?:noinclude|onlyinclude)\s*/?>")
@@ -30,7 +33,17 @@ def strip_tags(text: str) -> str:
         return text
     if "include" in text:
         text = _TRANSPARENT.sub("", text)
-    return replace_tags(text, _OPENER, _visible_part)
+    return _replace_tags(text, _OPENER, _visible_part)
+
+
+def mask(text: str) -> str:
+    """A text of the same length, in which comments, <nowiki> and its like hold no markup."""
+    text = _TRANSPARENT.sub(lambda match: " " * len(match[0]), text)
+    return _replace_tags(text, _OPAQUE_OPENER, _blank)
+
+
+def _blank(name: str, _content: str, length: int) -> str:
+    return (NOTHING if name in _LITERAL else " ") * length
 
 
 def _visible_part(name: str, content: str, _length: int) -> str:
@@ -41,7 +54,7 @@ def _visible_part(name: str, content: str, _length: int) -> str:
     return NOTHING if name not in ("", "includeonly") else ""
 
 
-def replace_tags(
+def _replace_tags(
     text: str, opener: re.Pattern[str], replace: Callable[[str, str, int], str]
 ) -> str:
     """Put `replace(name, content, whole length)` for each element; a comment's name is ''.

@@ -1,21 +1,50 @@
 """Find template calls in wikitext, and split them into arguments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 from natkey_dagster.tables.limits import MAX_NESTING, check_limit
 
 # A call with no other call inside is matched whole; that is nearly all of them.
 _BRACES = re.compile(r"\{\{(?:[^{}]*+\}\}(?!\})|\{*+)|\}\}++")
+_BRACE_PAIR = re.compile(r"\{\{|\}\}")
 _ARGUMENT_MARK = re.compile(r"\[\[|\]\]|\{\{|\}\}|[|=]")
 _PIPE_IN_LINK = re.compile(r"\[\[[^\[\]|]*+\|")
 
 
-def find_calls(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
+class NotRenderedError(Exception):
+    """A function cannot tell what this call shows, so the call keeps its canonical text."""
+
+
+@dataclass
+class Call:
+    """A call's expanded arguments by name or number, and what its wiki knows."""
+
+    arguments: dict[str, str]
+    language: str
+    countries: Mapping[str, str]
+
+    def get(self, name: str) -> str:
+        return self.arguments.get(name, "")
+
+    @property
+    def positional(self) -> list[str]:
+        """The unnamed arguments that are not empty."""
+        return [v for name, v in self.arguments.items() if v and name.isdigit() and name != "0"]
+
+    @cached_property
+    def numbered_stems(self) -> set[str]:
+        """Holds "writer" if any of writer1, writer2 and so on is filled."""
+        return {name.rstrip("0123456789") for name, value in self.arguments.items() if value}
+
+
+def find_calls(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each outermost {{call}} or {{{parameter}}}. Stray braces are text."""
     opened: list[list[int]] = []
     inner: list[tuple[int, int]] = []
-    for match in _BRACES.finditer(text, start):
+    for match in _BRACES.finditer(text):
         left, right = match.span()
         if text[left] == "}":
             _close(opened, left, right, inner)
@@ -66,3 +95,13 @@ def split_call(inside: str) -> list[tuple[str, str, str]]:
             parts.append(named if equals >= start else (inside[start:at], "", ""))
             start = at + 1
     return parts
+
+
+def call_end(text: str, start: int) -> int:
+    """Where the call that begins at `start` ends; the end of the text if it is never closed."""
+    depth = 0
+    for match in _BRACE_PAIR.finditer(text, start):
+        depth += 1 if match[0] == "{{" else -1
+        if not depth:
+            return match.end()
+    return len(text)

@@ -1,0 +1,67 @@
+"""Dates and ages from a template's arguments. Nothing here depends on today's date."""
+
+import re
+from datetime import date
+
+from natkey_dagster.tables.templates.calls import Call, NotRenderedError
+
+_MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
+_MONTH_NUMBERS = {
+    written: number
+    for number, name in enumerate(_MONTHS, 1)
+    for written in (name.lower(), name[:3].lower(), str(number), f"{number:02}")
+}
+_ISO = re.compile(r"([0-9]{3,4})-([0-9]{1,2})(?:-([0-9]{1,2}))?")
+_WRITTEN = re.compile(r"(?:([0-9]{1,2}) )?([A-Za-z]+) (?:([0-9]{1,2}),? )?([0-9]{3,4})")
+
+
+def show_date(_: str, call: Call) -> str:
+    """Year, month and day, or one whole date, in the order that `format` or `df` asks for."""
+    return _format(call.positional[:3], call)
+
+
+def show_second_date(_: str, call: Call) -> str:
+    return _format(call.positional[3:6], call)
+
+
+def _format(parts: list[str], call: Call) -> str:
+    order = call.get("format") or ("dmy" if call.get("df").lower().startswith("y") else "")
+    if len(parts) == 1 and (iso := _ISO.fullmatch(parts[0])):
+        parts = list(iso.groups(""))
+    elif len(parts) == 1 and (written := _WRITTEN.fullmatch(parts[0])):
+        parts = [written[4], written[2], written[1] or written[3] or ""]
+        order = order or ("dmy" if written[1] else "")
+    year, month, day = [*parts, "", "", ""][:3]
+    if month.lower() not in _MONTH_NUMBERS:
+        return " ".join(filter(None, parts))
+    name, day = _MONTHS[_MONTH_NUMBERS[month.lower()] - 1], day.lstrip("0")
+    if call.get("abbr") == "on":
+        name = name[:3]
+    if order in ("dm", "md"):
+        return f"{day} {name}" if order == "dm" else f"{name} {day}"
+    if not day or order == "my":
+        return f"{name} {year}"
+    return f"{day} {name} {year}" if order == "dmy" else f"{name} {day}, {year}"
+
+
+def _two_dates(call: Call) -> list[date]:
+    named = [call.get(f"{unit}{n}") for n in "12" for unit in ("year", "month", "day")]
+    parts = named if all(named) else "-".join(call.positional).split("-")
+    try:
+        year, month, day, *second = map(int, parts[:6])
+        return sorted([date(year, month, day), date(*second)])
+    except (ValueError, TypeError, OverflowError) as error:
+        raise NotRenderedError from error
+
+
+def years_between(_: str, call: Call) -> str:
+    start, end = _two_dates(call)
+    return str(end.year - start.year - ((end.month, end.day) < (start.month, start.day)))
+
+
+def days_between(_: str, call: Call) -> str:
+    start, end = _two_dates(call)
+    return str((end - start).days)

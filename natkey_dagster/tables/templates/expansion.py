@@ -1,0 +1,119 @@
+"""Expand template calls by rule. A call without a rule keeps a canonical text."""
+
+import re
+from functools import lru_cache
+
+from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
+from natkey_dagster.tables.memo import Memo
+from natkey_dagster.tables.templates.calls import Call, NotRenderedError, find_calls, split_call
+from natkey_dagster.tables.templates.rules import Rule, rules_of, spaced
+
+CALLED = "\x01"
+"""Precedes what a call expanded to, so that a cell can count its templates."""
+
+_CANONICAL = str.maketrans({"|": "&#124;", "!": "&#33;", "\n": " "})
+_LINK_OR_MARK = re.compile(r"(\[\[[^\[\]\n]*+\]\])|[|!\n]")
+_PREFIXES = ("template", "subst", "safesubst", "msg")
+
+
+class Templates:
+    """Expands the calls of one wiki, each distinct call once."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._rules = rules_of(dialect.templates)
+        self._calls = Memo(self._expand_call)
+        self._names = Memo(self._look_up, 500_000)
+
+    def expand(self, text: str) -> str:
+        if "{{" not in text:
+            return text
+        pieces = []
+        done = 0
+        for start, end in find_calls(text):
+            pieces += text[done:start], self._calls[text[start:end]]
+            done = end
+        check_limit(sum(map(len, pieces)), MAX_PAGE_CHARACTERS, "characters from templates")
+        return "".join([*pieces, text[done:]])
+
+    def rule(self, name: str) -> Rule | None:
+        """The rule for a name as it is written in a call."""
+        return self._names[name][1]
+
+    def _look_up(self, written: str) -> tuple[str, Rule | None, str, str | None]:
+        """A call's plain name, its rule, its argument 0, and what follows a function's colon."""
+        name = written.strip()
+        prefix, colon, rest = name.partition(":")
+        if colon and prefix.strip().lower() in (
+            *_PREFIXES,
+            self._dialect.template_namespace or None,
+        ):
+            name = rest.strip()
+            prefix, colon, rest = name.partition(":")
+        if colon and (function := self._rules.by_name.get(prefix.lower() + ":")):
+            return name, function, prefix, rest.strip()
+        name = spaced(name)
+        return name[:1].upper() + name[1:], *self._rules.find(name), None
+
+    def _expand_call(self, source: str) -> str:
+        if source.startswith("{{{") and source.endswith("}}}"):
+            _, *default = split_call(source[3:-3])
+            return self.expand("".join(default[0])) if default else _one_cell(source)
+        head, *parts = split_call(source[2:-2])
+        name, rule, zero, first = self._names[self._argument("".join(head))]
+        if first is None:
+            arguments = self._arguments(parts)
+        else:  # A parser function takes its arguments by position, equals signs and all.
+            values = [first, *(self._argument("".join(part)) for part in parts)]
+            arguments = {str(position): value for position, value in enumerate(values, 1)}
+        if rule is not None:
+            call = Call({"0": zero, **arguments}, self._dialect.language, self._rules.countries)
+            try:
+                return _placed(rule.show(call), rule, first is not None)
+            except NotRenderedError:
+                pass
+        if first is not None:
+            arguments = {str(at): value for at, value in enumerate(values[1:], 1)}
+        return CALLED + _canonical(name, arguments)
+
+    def _arguments(self, parts: list[tuple[str, str, str]]) -> dict[str, str]:
+        arguments = {}
+        position = 0
+        for name, equals, value in parts:
+            if not equals:
+                position += 1
+                name, value = str(position), name
+            arguments[name.strip()] = self._argument(value) if "{{" in value else value.strip()
+        return arguments
+
+    def _argument(self, text: str) -> str:
+        return self.expand(text.strip()).replace(CALLED, "")
+
+
+def _placed(text: str, rule: Rule, is_function: bool) -> str:
+    """A table, and a row after other text, begin on a new line; {{!}} is a pipe where it stands."""
+    if (rule.starts_line and len(text) > 2) or text.startswith("{|"):
+        return "\n" + text
+    return text if rule.starts_line or is_function else CALLED + text
+
+
+def _canonical(name: str, arguments: dict[str, str]) -> str:
+    """The same text for calls that differ only in spacing, empty options or their order."""
+    positional = []
+    while str(len(positional) + 1) in arguments:
+        positional.append(arguments.pop(str(len(positional) + 1)))
+    named = [f"{key}={value}" for key, value in sorted(arguments.items()) if value]
+    return "{{" + _one_cell("|".join([name, *positional, *named])) + "}}"
+
+
+def _one_cell(text: str) -> str:
+    """Escape what would divide a cell, but leave links whole."""
+    if "[[" not in text:
+        return text.translate(_CANONICAL)
+    return _LINK_OR_MARK.sub(lambda match: match[1] or match[0].translate(_CANONICAL), text)
+
+
+@lru_cache(maxsize=4)
+def templates_of(dialect: Dialect) -> Templates:
+    return Templates(dialect)

@@ -1,0 +1,107 @@
+"""The small language in which a rule says what a template shows. See docs/reading-tables.md."""
+
+import re
+from collections.abc import Callable
+
+from natkey_dagster.errors import InputError
+from natkey_dagster.tables.templates.calls import Call
+from natkey_dagster.tables.templates.functions import FUNCTIONS
+
+Part = Callable[[Call, str], str | None]
+"""Gives a part's text for a call and the current repeat number, or None if it is not filled."""
+
+_TOKEN = re.compile(r"(\$\{[^{}]*\}|<\?|\?>|<#|#>)")
+_PLACEHOLDER = re.compile(r'\$\{((?:"[^"]*"|[^:"])*)(?::(\w+))?\}')
+_CHOICE = re.compile(r'"[^"]*"|[^|]+')
+_SECTION_END = {"<?": "?>", "<#": "#>"}
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+def compile_rule(patterns: list[str]) -> Callable[[Call], str]:
+    """A rule shows the first pattern whose first placeholder is filled, or else its last one."""
+    *guarded, last = [_sequence(_TOKEN.split(pattern)[::-1], "") for pattern in patterns]
+
+    def show(call: Call) -> str:
+        for parts in guarded:
+            if (text := _join_if_filled(parts, call, "")) is not None:
+                return text
+        return _join(last, call, "")
+
+    return show
+
+
+def _sequence(tokens: list[str], end: str) -> list[str | Part]:
+    """Take text and parts off the reversed tokens, up to the end of a section."""
+    parts: list[str | Part] = []
+    while tokens:
+        token = tokens.pop()
+        if token in _SECTION_END:
+            section = _optional if token == "<?" else _repeated
+            parts.append(section(_sequence(tokens, _SECTION_END[token])))
+        elif token in _SECTION_END.values():
+            if token != end:
+                raise InputError(f"{token} closes nothing")
+            return parts
+        elif token:
+            parts.append(_placeholder(token) if token.startswith("${") else token)
+    if end:
+        raise InputError(f"{end} is missing")
+    return parts
+
+
+def _join(parts: list[str | Part], call: Call, number: str) -> str:
+    return "".join([p if isinstance(p, str) else p(call, number) or "" for p in parts])
+
+
+def _join_if_filled(parts: list[str | Part], call: Call, number: str) -> str | None:
+    for at, part in enumerate(parts):
+        if not isinstance(part, str):
+            if (text := part(call, number)) is None:
+                return None
+            return _join([*parts[:at], text, *parts[at + 1 :]], call, number)
+    return _join(parts, call, number)
+
+
+def _optional(parts: list[str | Part]) -> Part:
+    return lambda call, number: _join_if_filled(parts, call, number)
+
+
+def _repeated(parts: list[str | Part]) -> Part:
+    def repeat(call: Call, _: str) -> str | None:
+        numbers = sorted({n for name in call.arguments for n in _NUMBER.findall(name)}, key=int)
+        return "".join([_join_if_filled(parts, call, n) or "" for n in numbers]) or None
+
+    return repeat
+
+
+def _placeholder(token: str) -> Part:
+    match = _PLACEHOLDER.fullmatch(token)
+    if match is None or (match[2] and match[2] not in FUNCTIONS):
+        raise InputError(f"cannot read {token}; the functions are {', '.join(sorted(FUNCTIONS))}")
+    choices = [_choice(choice.strip()) for choice in _CHOICE.findall(match[1])]
+    function = FUNCTIONS.get(match[2])
+
+    def fill(call: Call, number: str) -> str | None:
+        for choice in choices:
+            if (value := choice(call, number)) is not None:
+                return function(value, call) if function else value
+        return function("", call) if function and not choices else None
+
+    return fill
+
+
+def _choice(name: str) -> Part:
+    if name.startswith('"'):
+        return lambda call, number: name[1:-1]
+    if name == "#":
+        return lambda call, number: number
+    if name.endswith("?"):
+        return lambda call, number: call.arguments.get(name[:-1])
+    if name.endswith("*"):
+        return lambda call, number: "" if name[:-1] in call.numbered_stems else None
+    if "=" in name:
+        key, _, wanted = name.partition("=")
+        return lambda call, number: "" if call.get(key).lower().startswith(wanted) else None
+    if "#" in name:
+        return lambda call, number: call.arguments.get(name.replace("#", number)) or None
+    return lambda call, number: call.arguments.get(name) or None
