@@ -5,21 +5,33 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
+import numpy as np
+
 from natkey_dagster.tables.table import Table
 
 TOKENS_PER_CELL = 10
 COMMONEST = 5
 """A word in more tables than this weighs no less than one in this many."""
 
-Bag = frozenset[str]
-"""A word's second and later occurrences are numbered, so `&` takes the minimum of two counts."""
+Bag = int
+"""One bit for each word, and one for each repeat of it, so `&` takes the lesser of two counts."""
 
 
-def bag_of_words(table: Table) -> Bag:
-    cells = chain([table.caption], *table.header, *table.rows)
-    counts = Counter(chain.from_iterable(map(_words, cells)))
-    repeats = (_repeats(word, count) for word, count in counts.items() if count > 1)
-    return frozenset(chain(counts, *repeats))
+class Vocabulary(dict[str, int]):
+    """The bit that each word has in the bags of one page."""
+
+    def __missing__(self, word: str) -> int:
+        self[word] = len(self)
+        return self[word]
+
+    def bag(self, table: Table) -> Bag:
+        cells = chain([table.caption], *table.header, *table.rows)
+        counts = Counter(chain.from_iterable(map(_words, cells)))
+        repeats = [_repeats(word, count) for word, count in counts.items() if count > 1]
+        bits = np.fromiter(map(self.__getitem__, chain(counts, *repeats)), np.intp)
+        is_set = np.zeros(len(self), bool)
+        is_set[bits] = True
+        return int.from_bytes(np.packbits(is_set, bitorder="little").data, "little")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -37,23 +49,25 @@ class Weights:
 
     def __init__(self, old: Iterable[Bag], new: Iterable[Bag]) -> None:
         tiers = zip(_tiers(old), _tiers(new), strict=True)
-        self._tiers = [words for in_old, in_new in tiers if (words := in_old | in_new)]
+        self._discounts = [
+            (in_old | in_new, 1 / (tables - 1) - 1 / tables)
+            for tables, (in_old, in_new) in enumerate(tiers, start=2)
+            if in_old or in_new
+        ]
 
     def of(self, bag: Bag) -> float:
-        weight = float(len(bag))
-        for tables, words in enumerate(self._tiers, start=2):
-            bag &= words
-            weight -= len(bag) * (1 / (tables - 1) - 1 / tables)
+        weight: float = bag.bit_count()
+        for words, discount in self._discounts:
+            weight -= (bag & words).bit_count() * discount
         return weight
 
 
-def _tiers(bags: Iterable[Bag]) -> list[set[str]]:
+def _tiers(bags: Iterable[Bag]) -> list[Bag]:
     """The words in at least two bags, in at least three, and so on."""
-    tiers: list[set[str]] = [set() for _ in range(COMMONEST)]
+    tiers = [0] * COMMONEST
     for bag in bags:
-        for tier in tiers:
-            bag, new = bag & tier, bag
-            tier |= new
-            if not bag:
+        for level, words in enumerate(tiers):
+            tiers[level] |= bag
+            if not (bag := bag & words):
                 break
     return tiers[1:]

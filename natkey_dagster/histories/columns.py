@@ -1,6 +1,7 @@
 """Columns followed through the versions of one table."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -32,7 +33,7 @@ class ColumnMatcher:
         self._ids_by_content: dict[int, tuple[int, ...]] = {}
         self._next_id = 0
 
-    def identify(self, content_id: int, table: Table, names: list[str]) -> tuple[int, ...]:
+    def identify(self, content_id: int, table: Table, names: Sequence[str]) -> tuple[int, ...]:
         """The column ids of the table's next version."""
         columns = [Sighting(table, position, name) for position, name in enumerate(names)]
         if content_id not in self._ids_by_content:

@@ -1,6 +1,7 @@
 """Changed tables paired with the histories that they resemble."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from natkey_dagster.histories.assignment import best_pairs
@@ -20,48 +21,45 @@ class Round(NamedTuple):
     relaxed: bool = False
     """Divide the shared weight by that of the smaller bag, not by that of both bags."""
     with_removed: bool = False
-    within_positions: int | None = None
+    within_positions: float = math.inf
 
 
-class Comparison:
-    """`old` lists tracks on the page before removed ones. `new` maps positions to content ids."""
+def pair_similar(
+    old: Sequence[Track], new: Mapping[int, int], bag: Callable[[int], Bag], round_: Round
+) -> dict[int, Track]:
+    """The track that each position continues. Ties go to the nearer table.
 
-    def __init__(
-        self, old: Sequence[Track], new: Mapping[int, int], bag: Callable[[int], Bag]
-    ) -> None:
-        self._old, self._new, self._bag = old, new, bag
-        self._weights = Weights((bag(track.recent[0]) for track in old), map(bag, new.values()))
-        self._shared_weights: dict[tuple[int, int], float] = {}
+    `old` lists tracks on the page before removed ones, and `new` maps positions to content ids.
+    """
+    weights = Weights((bag(track.recent[0]) for track in old), map(bag, new.values()))
+    on_page = sum(track.history.exists for track in old)
+    scores = {}
+    for rank, (at, content_id) in enumerate(new.items()):
+        words = bag(content_id)
+        weight = weights.of(words)
+        middle = rank * on_page // len(new)
+        nearby = range(max(0, middle - REACH), min(on_page, middle + REACH + 1))
+        for index in (*nearby, *range(on_page, len(old))):
+            distance = abs(old[index].position - at)
+            if distance > round_.within_positions:
+                continue
+            if score := _score(map(bag, old[index].recent), words, weight, weights, round_):
+                scores[at, index] = score + 0.001 / (1 + distance)
+    return {at: old[index] for at, index in best_pairs(scores)}
 
-    def pairs(self, round_: Round) -> dict[int, Track]:
-        """The track that each position continues. Ties go to the nearer table."""
-        on_page = sum(track.history.exists for track in self._old)
-        scores = {}
-        for rank, (at, content_id) in enumerate(self._new.items()):
-            middle = rank * on_page // len(self._new)
-            nearby = range(max(0, middle - REACH), min(on_page, middle + REACH + 1))
-            for index in (*nearby, *range(on_page, len(self._old))):
-                distance = abs(self._old[index].position - at)
-                if round_.within_positions is None or distance <= round_.within_positions:
-                    score = self._score(self._old[index], content_id, round_)
-                    if score >= round_.threshold:
-                        scores[at, index] = score + 0.001 / (1 + distance)
-        return {at: self._old[index] for at, index in best_pairs(scores)}
 
-    def _score(self, track: Track, content_id: int, round_: Round) -> float:
-        best = 0.0
-        for age, earlier in enumerate(track.recent):
-            if DECAY**age < max(best, round_.threshold):
-                break
-            if shared := self._shared(earlier, content_id):
-                weights = self._shared(earlier, earlier), self._shared(content_id, content_id)
-                whole = min(weights) if round_.relaxed else sum(weights) - shared
-                best = max(best, DECAY**age * shared / whole)
-        return best
-
-    def _shared(self, first: int, second: int) -> float:
-        """The weight of the words that two table texts have in common."""
-        if (first, second) not in self._shared_weights:
-            both = self._bag(first) if first == second else self._bag(first) & self._bag(second)
-            self._shared_weights[first, second] = self._weights.of(both)
-        return self._shared_weights[first, second]
+def _score(
+    versions: Iterable[Bag], words: Bag, weight: float, weights: Weights, round_: Round
+) -> float:
+    """The best decayed similarity to a table's versions, newest first; 0 below the threshold."""
+    best, decay = 0.0, 1.0
+    for earlier in versions:
+        shared = weights.of(earlier & words)
+        if shared and (round_.relaxed or decay * shared >= round_.threshold * weight):
+            other = weights.of(earlier)
+            whole = min(weight, other) if round_.relaxed else weight + other - shared
+            best = max(best, decay * shared / whole)
+        decay *= DECAY
+        if decay < max(best, round_.threshold):
+            break
+    return best if best >= round_.threshold else 0.0

@@ -3,7 +3,8 @@
 Section 3.1 of Bornemann et al. (2020) asks only for a bag-of-words match. The thresholds here are
 the defaults of that group's later matcher, with three departures: identical texts are paired
 before any bag is built, tables still on the page are tried before removed ones, and a table that
-is rewritten under the same header and section keeps its history.
+is rewritten under the same header and section keeps its history. Most edits change tables in place,
+each under a header of its own, and need no bags at all.
 
 A decision uses only earlier revisions, so appending revisions never changes an id.
 """
@@ -12,8 +13,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from natkey_dagster.histories.bags import Bag, bag_of_words
-from natkey_dagster.histories.comparison import Comparison, Round
+from natkey_dagster.histories.bags import Bag, Vocabulary
+from natkey_dagster.histories.comparison import Round, pair_similar
 from natkey_dagster.histories.extraction import Content, Snapshot
 from natkey_dagster.histories.history import History, Version
 from natkey_dagster.histories.track import Track
@@ -77,8 +78,9 @@ class _Matcher:
         self.histories: list[History] = []
         self._id_prefix, self._page_id, self._title = id_prefix, page_id, title
         self._contents = contents
+        vocabulary = Vocabulary()
         self._bag: Callable[[int], Bag] = lru_cache(maxsize=1024)(
-            lambda content_id: bag_of_words(contents[content_id].table)
+            lambda content_id: vocabulary.bag(contents[content_id].table)
         )
         self._live: list[Track] = []
         self._removed: dict[Track, None] = {}
@@ -119,25 +121,35 @@ class _Matcher:
     def _match(self, new: dict[int, int], layout: list[tuple[int, str]]) -> dict[int, Track]:
         """The track that each position continues. `new` maps positions to content ids."""
         matched = self._unchanged(new)
-        compare = lru_cache(maxsize=1)(self._comparison)
+        in_place = self._in_place(new, layout, matched)
+        headers = {track.column_names for track in in_place.values()}
+        if len(new) == len(self._live) == len(matched) + len(headers):
+            return matched | in_place
         for round_ in ROUNDS:
-            if len(matched) == len(new):
-                return matched
             taken = set(matched.values())
-            old = tuple(track for track in self._live if track not in taken)
+            old = [track for track in self._live if track not in taken]
             if round_.with_removed:
-                removed = tuple(track for track in self._removed if track not in taken)
+                removed = [track for track in self._removed if track not in taken]
                 old += removed[-REMOVED_TABLES_COMPARED:]
-            if old:
-                waiting = tuple(table for table in new.items() if table[0] not in matched)
-                matched |= compare(old, waiting).pairs(round_)
+            waiting = {at: content_id for at, content_id in new.items() if at not in matched}
+            if old and waiting:
+                matched |= pair_similar(old, waiting, self._bag, round_)
+        return matched | self._in_place(new, layout, matched)
+
+    def _in_place(
+        self, new: dict[int, int], layout: list[tuple[int, str]], matched: dict[int, Track]
+    ) -> dict[int, Track]:
+        """Unmatched tables that have the position, section and header of an unmatched one."""
         taken = set(matched.values())
-        vacant = {track.position: track for track in self._live if track not in taken}
-        for at in vacant.keys() & new.keys() - matched.keys():
-            before, after = vacant[at].last.table, self._contents[new[at]].table
-            if (before.section, before.column_names) == (layout[at][1], after.column_names):
-                matched[at] = vacant[at]
-        return matched
+        return {
+            at: track
+            for track in self._live
+            if track not in taken
+            and (at := track.position) in new
+            and at not in matched
+            and track.last.table.section == layout[at][1]
+            and track.column_names == tuple(self._contents[new[at]].table.column_names)
+        }
 
     def _unchanged(self, new: dict[int, int]) -> dict[int, Track]:
         """Identical texts: first in place from both ends of the page, then moved, then restored."""
@@ -149,20 +161,18 @@ class _Matcher:
                     break
                 matched[at] = track
                 taken.add(track)
+        waiting = {at: new[at] for at in new if at not in matched and new[at] in self._holders}
         tests: tuple[Callable[[Track, int], bool], ...] = (
             lambda track, content_id: track.history.exists and track.recent[0] == content_id,
             lambda track, content_id: track.history.exists,
             lambda track, content_id: True,
         )
         for fits in tests:
-            queues = {content: iter(self._holders.get(content, ())) for content in new.values()}
-            for at, content_id in new.items():
+            queues = {content: iter(self._holders[content]) for content in waiting.values()}
+            for at, content_id in waiting.items():
                 for track in () if at in matched else queues[content_id]:
                     if track not in taken and fits(track, content_id):
                         matched[at] = track
                         taken.add(track)
                         break
         return matched
-
-    def _comparison(self, old: tuple[Track, ...], new: tuple[tuple[int, int], ...]) -> Comparison:
-        return Comparison(old, dict(new), self._bag)

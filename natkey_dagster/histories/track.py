@@ -20,6 +20,7 @@ class Track:
         """The table's place on the page when it was last there."""
         self.recent: deque[int] = deque(maxlen=VERSIONS_COMPARED)
         """Content ids, newest first."""
+        self.column_names: tuple[str, ...] = ()
         self._page_title = page_title
         self._columns = ColumnMatcher()
         self._schemas: dict[object, int] = {}
@@ -35,10 +36,10 @@ class Track:
             if self.last.content_id == content_id and self.last.table.section == section:
                 return
             self.close(moment)
-        names = table.column_names
-        column_ids = self._columns.identify(content_id, table, names)
+        self.column_names = tuple(table.column_names)
+        column_ids = self._columns.identify(content_id, table, self.column_names)
         schema = self._schemas.setdefault(
-            (column_ids, tuple(names), table.kind), len(self._schemas)
+            (column_ids, self.column_names, table.kind), len(self._schemas)
         )
         placed = place(table, self.history.id, self._page_title, section, line, moment.revision_id)
         self.history.versions.append(

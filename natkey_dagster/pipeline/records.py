@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import starmap
 from typing import Any
 
@@ -67,8 +68,13 @@ def _layout(placements: tuple[Placement, ...]) -> int:
 class _RowIds(dict[Row, int]):
     def __missing__(self, row: Row) -> int:
         cells, markup = row
-        self[row] = fingerprint(ascii((cells, [each and tuple(each) for each in markup])))
-        return self[row]
+        self[row] = row_id = fingerprint("\0".join([*cells, *map(_markup_text, markup)]))
+        return row_id
+
+
+@lru_cache(maxsize=1 << 14)
+def _markup_text(markup: Markup | None) -> str:
+    return ascii(tuple(markup)) if markup else ""
 
 
 def _content(table: Table, row_ids: _RowIds) -> Row:

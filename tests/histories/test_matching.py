@@ -2,7 +2,7 @@ import pytest
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories import dump, extraction
-from natkey_dagster.histories.bags import Weights, bag_of_words
+from natkey_dagster.histories.bags import Vocabulary, Weights
 from natkey_dagster.histories.dump import read_histories
 from natkey_dagster.tables.table import Table
 from tests.wikis import Edit, cups, lakes, wikitable, write_dump
@@ -130,8 +130,9 @@ def test_each_distinct_text_is_parsed_once(follow, monkeypatch):
 
 
 def test_bags_count_repeats_and_weigh_rare_words_up():
+    vocabulary = Vocabulary()
     first, second, third = (
-        bag_of_words(Table([cells])) for cells in (["a a", "B"], ["a a a", "c"], ["a", "b"])
+        vocabulary.bag(Table([cells])) for cells in (["a a", "B"], ["a a a", "c"], ["a", "b"])
     )
     assert Weights([first], [second]).of(first & second) == 2
     # "a" is in three old tables; its second occurrence and "b" are in two.
