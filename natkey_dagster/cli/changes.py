@@ -1,0 +1,115 @@
+"""natkey changes"""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Annotated, Any
+
+import typer
+
+from natkey_dagster.cli.options import Format, FormatOption, HomeOption, WikiOption
+from natkey_dagster.cli.output import heading, print_grid, print_record
+from natkey_dagster.errors import InputError
+from natkey_dagster.progress import say
+from natkey_dagster.tables.table import Table
+
+Record = dict[str, Any]
+
+HEADER = ("time (UTC)", "revision", "change", "key", "column", "old", "new", "note")
+
+
+def changes(
+    page: Annotated[str, typer.Argument(metavar="PAGE", help="The page's title.")],
+    as_of: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DATE",
+            help="Show the tables as they stood at the end of a day (2020-05-17) "
+            "or at a time (2020-05-17T09:30), in UTC.",
+        ),
+    ] = None,
+    reverted: Annotated[
+        bool, typer.Option(help="Include edits that were undone, and the reverts that undid them.")
+    ] = True,
+    wiki: WikiOption = None,
+    output: FormatOption = Format.table,
+    home: HomeOption = None,
+) -> None:
+    """Show what happened to the rows of a page's tables."""
+    from natkey_dagster.outputs.pages import changes_of, find_pages, tables_at
+    from natkey_dagster.store.home import Home
+    from natkey_dagster.store.warehouse import connect
+
+    moment = None if as_of is None else _moment(as_of)
+    with connect(Home.at(home)) as database:
+        for found in find_pages(database, page, wiki):
+            if moment:
+                records = list(tables_at(database, found, moment))
+                lack = f"no tables on {as_of}"
+            else:
+                records = list(changes_of(database, found, reverted))
+                lack = "no row changes: none of its tables has a key"
+            if not records:
+                say(f"{page!r} in {found.wiki} has {lack}.")
+            elif output is Format.jsonl:
+                _print_records(records)
+            else:
+                (_print_tables if moment else _print_changes)(records)
+
+
+def _moment(text: str) -> datetime.datetime:
+    try:
+        if len(text) <= len("2020-05-17"):
+            return datetime.datetime.combine(datetime.date.fromisoformat(text), datetime.time.max)
+        moment = datetime.datetime.fromisoformat(text)
+        return moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.timedelta())
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"--as-of {text!r} is not a date such as 2020-05-17, or a time: 2020-05-17T09:30."
+        ) from None
+
+
+def _print_records(records: Iterable[Record]) -> None:
+    for record in records:
+        times = {
+            name: f"{value.isoformat()}Z"
+            for name, value in record.items()
+            if isinstance(value, datetime.datetime)
+        }
+        print_record(record | times)
+
+
+def _print_tables(tables: Iterable[Record]) -> None:
+    for table in tables:
+        since = f"since revision {table['revision_id']} of {table['valid_from']}"
+        title = f"{_heading(table, table['id'])}, {since}"
+        print_grid(table["column_names"], table["rows"], title, table["key_columns"] or ())
+
+
+def _print_changes(records: Iterable[Record]) -> None:
+    for table_id, of_table in groupby(records, key=lambda record: record["table_id"]):
+        log = list(of_table)
+        print_grid(HEADER, _lines(log), _heading(log[0], table_id), [HEADER.index("key")])
+
+
+def _heading(record: Record, table_id: str) -> str:
+    place = {name: record[name] for name in ("page_title", "section", "caption")}
+    return f"{heading(Table([], **place))} ({table_id})"
+
+
+def _lines(log: Iterable[Record]) -> Iterator[tuple[object, ...]]:
+    """One line a change. Only the first of an edit says when it was."""
+    revision_id = None
+    for record in log:
+        is_first, revision_id = record["revision_id"] != revision_id, record["revision_id"]
+        when = (f"{record['timestamp']:%Y-%m-%d %H:%M}", revision_id) if is_first else ("", "")
+        change, cells = record["change"], " | ".join(record["cells"] or ())
+        yield (
+            *when,
+            change.replace("_", " "),
+            " + ".join(record["key_value"] or ()),
+            record["column_name"],
+            cells if change == "row_removed" else record["old_value"],
+            cells if change == "row_added" else record["new_value"],
+            "reverted" if record["is_reverted"] else "revert" if record["is_revert"] else "",
+        )

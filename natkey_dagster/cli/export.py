@@ -1,0 +1,46 @@
+"""natkey export"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from natkey_dagster.cli.options import HomeOption, WikiOption
+from natkey_dagster.progress import say
+
+PagesOption = Annotated[
+    list[str] | None,
+    typer.Option("--page", metavar="TITLE", help="Only this page. May be given several times."),
+]
+
+
+class ExportFormat(StrEnum):
+    parquet = "parquet"
+    jsonl = "jsonl"
+    csvw = "csvw"
+    ntriples = "ntriples"
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write into.")],
+    form: Annotated[
+        ExportFormat,
+        typer.Option(
+            "--format",
+            help="parquet, jsonl: every version with its keys. csvw: each current table as CSV "
+            "with W3C metadata. ntriples: their keys and relations as RDF.",
+        ),
+    ] = ExportFormat.parquet,
+    wiki: WikiOption = None,
+    pages: PagesOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Write tables with their keys and relations for other tools."""
+    from natkey_dagster.outputs.exports import formats
+    from natkey_dagster.outputs.selection import Selection
+    from natkey_dagster.store.home import Home
+
+    chosen = formats.FORMATS[form]
+    count = formats.export(Selection.of(Home.at(home), wiki, pages or ()), folder, chosen)
+    say(f"Wrote {count:,} {chosen.unit} to {folder / chosen.name}.")

@@ -1,0 +1,1 @@
+"""A home's tables and keys in formats that other tools read, one module a format."""

@@ -1,0 +1,109 @@
+"""Tables as CSV, each with its W3C CSV on the Web metadata beside it."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from natkey_dagster.outputs.exports.iris import relation_iri, row_iri, table_iri
+from natkey_dagster.outputs.standing import Standing
+from natkey_dagster.pipeline.reading import KeyedHistory, Record
+
+_LIKE_A_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-+=@－＋＝＠])")
+_HARMLESS = re.compile(r"[-+](?:[0-9]+(?:[.,][0-9]+)*%?)?")
+_DIALECT = {"header": True, "commentPrefix": "\t", "trim": False}
+"""By default a row that starts with # is a comment. No exported cell starts with a tab."""
+
+
+def write_csvw(histories: Iterable[KeyedHistory], folder: Path) -> int:
+    """The data tables among the histories, as they last stood and without their totals."""
+    folder.mkdir()
+    count = 0
+    for standing in map(Standing, histories):
+        if standing.table.kind == "data" and standing.table.width:
+            path = folder / f"{file_name(standing.id)}.csv"
+            rows = [_titles(standing), *standing.table.entity_rows]
+            with path.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(inert, row) for row in rows)
+            metadata = json.dumps(_metadata(standing, path.name), ensure_ascii=False, indent=2)
+            path.with_name(f"{path.name}-metadata.json").write_bytes(f"{metadata}\n".encode())
+            count += 1
+    return count
+
+
+def file_name(table_id: str) -> str:
+    return re.sub(r"[^\w-]", "-", table_id)
+
+
+def inert(text: str) -> str:
+    """The text with an apostrophe before it if a spreadsheet might run it. Numbers stay numbers.
+
+    Text that already looks guarded gets one more, so that different cells stay different.
+    """
+    return f"'{text}" if _LIKE_A_FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def _titles(standing: Standing) -> list[str]:
+    return [name or f"column {at}" for at, name in enumerate(standing.table.column_names)]
+
+
+def _metadata(standing: Standing, url: str) -> Record:
+    source = standing.source
+    metadata = {
+        "@context": "http://www.w3.org/ns/csvw",
+        "@id": table_iri(standing.id),
+        "url": url,
+        "dc:title": standing.title,
+        "dc:rights": source.attribution,
+        "dc:license": source.license and {"@id": source.license},
+        "prov:wasDerivedFrom": {"@id": source.revision_iri(standing.version.revision_id)},
+        "rdfs:comment": _about_the_key(standing),
+        "dialect": _DIALECT,
+        "tableSchema": _schema(standing),
+    }
+    return {name: value for name, value in metadata.items() if value}
+
+
+def _about_the_key(standing: Standing) -> str:
+    if not standing.key:
+        return "natkey found no natural key."
+    titles, prediction = _titles(standing), standing.prediction
+    key = " + ".join(titles[column] for column in standing.key)
+    basis = f"probability {prediction['probability']:.2f}"
+    basis = "labelled" if prediction["model"] == "label" else basis
+    found = f"The natural key is {key} ({prediction['key_kind']}, {basis})."
+    if standing.key_holds:
+        return found
+    return f"{found} It is not declared as primaryKey, since some rows repeat or lack its value."
+
+
+def _schema(standing: Standing) -> Record:
+    titles = _titles(standing)
+    names = _names(titles)
+    columns = [
+        {"name": name, "titles": inert(title), "datatype": "string"}
+        for name, title in zip(names, titles, strict=True)
+    ]
+    for relation in standing.relations:
+        # A URI template may not hold an apostrophe.
+        iri = relation_iri(relation["relation"]).replace("'", "%27")
+        columns[relation["object"]]["propertyUrl"] = iri
+    if not standing.key_holds:
+        return {"columns": columns}
+    key = [names[column] for column in standing.key]
+    about = row_iri(standing.id, [f"{{{name}}}" for name in key])
+    return {"columns": columns, "primaryKey": key, "aboutUrl": about}
+
+
+def _names(titles: list[str]) -> list[str]:
+    """Distinct names that can be variables of a URI template."""
+    words = ["_".join(re.findall("[a-z0-9]+", title.lower())) for title in titles]
+    counts = Counter(words)
+    return [
+        word
+        if counts[word] == 1 and title.isascii() and re.match("(?!column_)[a-z]", word)
+        else f"column_{position}"
+        for position, (word, title) in enumerate(zip(words, titles, strict=True))
+    ]

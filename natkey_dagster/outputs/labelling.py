@@ -1,0 +1,111 @@
+"""The tables most worth labelling, the answers given about them, and putting those into effect."""
+
+import json
+import re
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+import polars as pl
+from xxhash import xxh64_hexdigest
+
+from natkey_dagster.atomic import write_atomically
+from natkey_dagster.errors import InputError
+from natkey_dagster.keys.prediction import Key
+from natkey_dagster.outputs.pages import records
+from natkey_dagster.outputs.selection import Selection
+from natkey_dagster.outputs.standing import Standing
+from natkey_dagster.pipeline.loading import Request
+from natkey_dagster.pipeline.overrides import Labelled, label_id, read_overrides
+from natkey_dagster.pipeline.reading import published_ledgers
+from natkey_dagster.pipeline.running import run_partition
+from natkey_dagster.pipeline.workers import Workers
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.warehouse import connect
+from natkey_dagster.tables.jsonl import to_record
+
+_KEY = re.compile(r"([0-9]{1,6}(?:[\s,+]+[0-9]{1,6})*)\s*(g|global|l|local)?")
+
+
+class Answer(NamedTuple):
+    """A table's keys. With none of either kind it says that the table has no key."""
+
+    global_keys: list[list[int]]
+    local_keys: list[list[int]]
+
+    @classmethod
+    def parse(cls, text: str, width: int) -> "Answer":
+        """From keys such as `1`, `0+2` or `0 local`, with semicolons between several."""
+        answer = cls([], [])
+        for part in text.lower().split(";"):
+            if not (match := _KEY.fullmatch(part.strip())):
+                raise InputError(f"{part.strip()!r} is not a key such as 1, 0+2 or 0 local.")
+            columns = sorted({int(number) for number in re.findall("[0-9]+", match[1])})
+            if columns[-1] >= width:
+                raise InputError(f"There is no column {columns[-1]}: the last is {width - 1}.")
+            keys = answer.local_keys if match[2] in ("l", "local") else answer.global_keys
+            keys.append(columns)
+        return answer
+
+    @classmethod
+    def agreeing_with(cls, standing: Standing) -> "Answer":
+        keys = [standing.key] if standing.key else []
+        return cls([], keys) if standing.prediction["key_kind"] == "local" else cls(keys, [])
+
+
+def least_certain(selection: Selection, count: int) -> list[Standing]:
+    """Existing data tables, the least certain first. Labelled ones come only with their page."""
+    with connect(selection.home) as database:
+        candidates = [
+            (-record["uncertainty"], record["table_id"])
+            for wiki in selection.wikis
+            for record in records(
+                database, "least_certain", wiki=wiki, page_ids=selection.page_ids(wiki), count=count
+            )
+        ]
+    table_ids = [table_id for _, table_id in sorted(candidates)[:count]]
+    chosen = selection.histories(pl.col("table_id").is_in(table_ids)) if table_ids else ()
+    by_id = {keyed.history.id: Standing(keyed) for keyed in chosen}
+    return [by_id[table_id] for table_id in table_ids]
+
+
+def save(home: Home, standing: Standing, answer: Answer) -> None:
+    """Store a label for good. Each has its own file, which a later answer replaces."""
+    table = replace(
+        standing.table,
+        id=label_id(standing.id, standing.version.schema),
+        global_keys=answer.global_keys,
+        local_keys=answer.local_keys,
+    )
+    record = to_record(table) | {"text_before": table.text_before, "text_after": table.text_after}
+    digest = xxh64_hexdigest(json.dumps([standing.id, table.column_names]).encode())
+    path = home.labels / f"{standing.keyed.wiki}-{standing.keyed.history.page_id}-{digest}.jsonl"
+    write_atomically(path, f"{json.dumps(record, ensure_ascii=False)}\n".encode())
+
+
+def apply_labels(home: Home) -> int:
+    """Publish anew the pages whose keys are not yet as labelled, and return how many they are."""
+    waiting = _pages_waiting(home)
+    for wiki, page_ids in waiting.items():
+        [ledger] = published_ledgers(home, wiki)
+        latest = max(load.partition for load in ledger.published)
+        with Workers(1) as workers:
+            run_partition(home, latest, Request(revisit=tuple(sorted(page_ids))), workers)
+    return sum(map(len, waiting.values()))
+
+
+def _pages_waiting(home: Home) -> dict[str, set[int]]:
+    labels = read_overrides(home)
+    table_ids = [labelled.table_id for labelled in labels]
+    waiting = defaultdict(set)
+    with connect(home) as database:
+        for group in records(database, "labelled_keys", table_ids=table_ids):
+            label = labels.get(Labelled(group["table_id"], tuple(group["column_names"])))
+            published = (group["is_label"], group["global_columns"], group["local_columns"])
+            if label and published != (True, _columns(label.global_key), _columns(label.local_key)):
+                waiting[group["wiki"]].add(group["page_id"])
+    return waiting
+
+
+def _columns(key: Key | None) -> list[int] | None:
+    return list(key.columns) if key else None
