@@ -18,6 +18,9 @@ _TOTAL = re.compile(
 )
 _TOTAL_WITHIN = re.compile(rf"\b(?:{_TOTAL_WORDS}|career)\b", re.I)
 _DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"[-−+~$€£]?\d[\d.,' ]*+%?")
+_NO_VALUE = re.compile(r"n/?a|none|unknown|tb[adc]", re.I)
+_MAX_NAME_LENGTH = 60
 _LETTER = re.compile(r"[^\W\d]")
 
 
@@ -88,12 +91,33 @@ def _names_columns(grid: list[Row], at: int) -> bool:
     row, below = grid[at], grid[at + 1 : at + 5]
     if _is_all_heads(row):
         return True
-    if not below or not _is_all_strong(row):
+    if not below:
+        return False
+    if not _is_all_strong(row):
         # A header with a stray ordinary cell still has more header cells than the rows below.
-        return row.heads * 2 > len(row.cells) and all(other.heads < row.heads for other in below)
+        is_mostly_heads = row.heads * 2 > len(row.cells)
+        if is_mostly_heads and all(other.heads < row.heads for other in below):
+            return True
+        return _is_words_over_numbers(row, below)
     if len(row.cells) > 1 and not any(row.texts[1:]):
         return False
     return not all(map(_is_all_strong, below))
+
+
+def _is_words_over_numbers(row: Row, below: list[Row]) -> bool:
+    """Whether an unmarked row shows itself a header: all words, over a column of numbers."""
+    if len(below) < 3 or len(row.written) < 2 or row.heads == 1:
+        return False
+    if any(map(_NUMBER.match, row.texts)) or max(map(len, row.texts)) > _MAX_NAME_LENGTH:
+        return False
+    if row.markup[0] and row.markup[0].links:
+        return False
+    return sum(map(bool, row.texts)) > 1 and any(
+        _LETTER.search(name)
+        and not _NO_VALUE.fullmatch(name)
+        and all(_NUMBER.fullmatch(other.texts[column]) for other in below)
+        for column, name in enumerate(row.texts)
+    )
 
 
 def _continues_header(grid: list[Row], at: int) -> bool:
@@ -102,8 +126,10 @@ def _continues_header(grid: list[Row], at: int) -> bool:
         return False
     subdivides = any(cell[3] for cell in above.written)
     if not _is_all_heads(row):
-        hangs = any(cell[3] and cell[3][0] > 1 for cell in above.written)
-        return hangs and at + 1 < len(grid) and _is_all_strong(row)
+        # Under names that span down and groups that span across come the groups' members.
+        hangs = any(cell[3] and cell[3][0] == 2 for cell in above.written)
+        groups = any(cell[3] and cell[3][1] > 1 for cell in above.written)
+        return hangs and at + 1 < len(grid) and (groups or _is_all_strong(row))
     if subdivides:
         return True
     # Some tables are header cells throughout; and a total may come first.
@@ -125,7 +151,7 @@ def _without_furniture(body: list[Row], header: list[list[str]]) -> list[Row]:
     end = len(rows)
     while end - 1 in banners:
         end -= 1
-    footers = [Row(row.cells, is_footer=True) for row in rows[end:]]
+    footers = [Row(row.cells, is_footer=True) for row in rows[end:] if any(row.texts)]
     return [row for at, row in enumerate(rows[:end]) if at not in banners] + footers
 
 
@@ -136,10 +162,16 @@ def _total_rows(body: list[Row]) -> list[int]:
     totals = [
         at
         for at, row in enumerate(body)
-        if row.is_footer
+        if (row.is_footer and _looks_like_footer(row))
         or ((row.spans or at in ends or any(row.markup[:2])) and _is_total(row, at == ends[-1]))
     ]
     return totals if len(totals) < len(body) else []
+
+
+def _looks_like_footer(row: Row) -> bool:
+    """Editors also pin ordinary rows to the bottom of a sortable table."""
+    has_links = any(markup and markup.links for markup in row.markup)
+    return row.spans or not has_links or _is_all_strong(row)
 
 
 def _is_total(row: Row, is_last: bool) -> bool:

@@ -52,8 +52,9 @@ def html_grid(table: Element) -> list[Row]:
 
 
 def _table(element: Element) -> Table:
-    table = arrange(html_grid(element), " ".join(map(_text, element.findall("caption"))))
-    table.kind = kind_of(table, element.attrib, element.find(".//table") is not None)
+    grid = html_grid(element)
+    table = arrange(grid, " ".join(map(_text, element.findall("caption"))))
+    table.kind = kind_of(table, grid, element.attrib, element.find(".//table") is not None)
     return table
 
 

@@ -46,7 +46,7 @@ def parse_table(source: str, dialect: Dialect) -> Table:
     """The table in the source of a Span. Raises LimitError for a pathological one."""
     grid = parse_grid(source, dialect)
     table = arrange(grid.rows, grid.caption)
-    table.kind = kind_of(table, grid.attributes, grid.has_nested)
+    table.kind = kind_of(table, grid.rows, grid.attributes, grid.has_nested)
     return table
 
 
