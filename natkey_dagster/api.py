@@ -45,17 +45,22 @@ def find_keys(
     `tables` is a table, a Polars or pandas frame, or an iterable of them.
     """
     from natkey_dagster.pipeline.finding import find
-    from natkey_dagster.pipeline.key_training import active_key_model
+    from natkey_dagster.pipeline.key_models import active_key_model
     from natkey_dagster.store.home import Home
 
-    subjects = ((table, _history(table)) for table in _as_tables(tables))
-    found = find(subjects, active_key_model(Home.at(home)), min_precision)
+    found = find(_with_histories(tables), active_key_model(Home.at(home)), min_precision)
     return [each.prediction for each in found]
 
 
 def find_relations(tables: Any, *, home: PathName | None = None) -> list[list["Relation"]]:
     """For each table, the relations from its key, or its `subject_column`, to other columns."""
-    raise NotImplementedError
+    from natkey_dagster.pipeline import relation_finding
+    from natkey_dagster.store.home import Home
+
+    opened = Home.at(home)
+    model = relation_finding.chosen_model(opened)
+    found = relation_finding.find_relations(_with_histories(tables), model, opened)
+    return [relations for _, _, relations in found]
 
 
 def run(
@@ -97,6 +102,10 @@ class _Followed(Table):
     """A table that remembers the history that it was read with."""
 
     history: History | None = field(default=None, repr=False, compare=False)
+
+
+def _with_histories(tables: Any) -> list[tuple[Table, History]]:
+    return [(table, _history(table)) for table in _as_tables(tables)]
 
 
 def _history(table: Table) -> History:

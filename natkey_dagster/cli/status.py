@@ -73,7 +73,7 @@ def _show_disk_use(home: "Home") -> None:
 
 def _show_models(home: "Home") -> None:
     from natkey_dagster.keys.model import KeyModel
-    from natkey_dagster.pipeline.key_training import active_key_model
+    from natkey_dagster.pipeline.key_models import active_key_model
     from natkey_dagster.pipeline.relation_training import active_relation_model
 
     keys, relations = active_key_model(home), active_relation_model(home)

@@ -5,8 +5,10 @@ import dagster as dg
 from natkey_dagster.defs import automation, keys, relations, tables
 from natkey_dagster.defs.resources import DumpResource, HomeResource, WorkersResource
 
+ALL_ASSETS = [*tables.ASSETS, *dg.load_assets_from_modules([keys, relations])]
+
 defs = dg.Definitions(
-    assets=[*tables.ASSETS, *dg.load_assets_from_modules([keys, relations])],
+    assets=ALL_ASSETS,
     jobs=[automation.run_dump, automation.fetch_daily],
     sensors=[automation.new_dumps],
     schedules=[automation.daily_increments],

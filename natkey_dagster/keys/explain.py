@@ -80,6 +80,11 @@ def duplicates_of(table: Table, columns: Sequence[int]) -> list[Duplicate]:
     return [Duplicate(value, tuple(each)) for value, each in rows.items() if len(each) > 1]
 
 
+def context_of(table: Table, key: Key) -> dict[str, str]:
+    places = ("page_title", "section", "caption") if key.kind == "local" else ()
+    return {name: text for name in places if (text := getattr(table, name))}
+
+
 def _explain(table: Table, row: Row, prediction: Prediction, ranked: list[Key]) -> Explanation:
     if (key := prediction.key) is None:
         reason = (
@@ -93,9 +98,8 @@ def _explain(table: Table, row: Row, prediction: Prediction, ranked: list[Key]) 
         reasons.append("It is global: its values are likely to name the same things on any page.")
     else:
         reasons.append("It is local: its values name a row only together with the table's context.")
-    places = ("page_title", "section", "caption") if key.kind == "local" else ()
-    context = {name: text for name in places if (text := getattr(table, name))}
-    return Explanation(key, reasons, ranked[1:], duplicates_of(table, key.columns), context)
+    duplicates = duplicates_of(table, key.columns)
+    return Explanation(key, reasons, ranked[1:], duplicates, context_of(table, key))
 
 
 def _ranked(described: Described, chances: Chances, table: int) -> list[Key]:

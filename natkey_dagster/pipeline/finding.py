@@ -1,18 +1,13 @@
 """Keys for tables that are in no home."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-import polars as pl
-
 from natkey_dagster.histories.history import History
+from natkey_dagster.keys.explain import Explanation, context_of, duplicates_of, explain_all
 from natkey_dagster.keys.features import Subject, describe
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Prediction
-from natkey_dagster.pipeline.files import read_subjects
-from natkey_dagster.pipeline.key_training import active_key_model
-from natkey_dagster.store.home import Home
 from natkey_dagster.tables.table import Table
 
 ROWS_PER_BATCH = 100_000
@@ -23,17 +18,14 @@ ROWS_PER_TABLE = 20
 class Finding(NamedTuple):
     table: Table
     prediction: Prediction
-    subject: Subject
-    batch_features: pl.DataFrame
-    position: int
-
-    @property
-    def features(self) -> pl.DataFrame:
-        return self.batch_features.filter(pl.col("subject") == self.position)
+    explanation: Explanation | None = None
 
 
 def find(
-    tables: Iterable[tuple[Table, History]], model: KeyModel, min_precision: float | None = None
+    tables: Iterable[tuple[Table, History]],
+    model: KeyModel,
+    min_precision: float | None = None,
+    explain: bool = False,
 ) -> Iterator[Finding]:
     """Each table, the newest version of its history, gets the key of its schema group."""
     for batch in _batches(tables):
@@ -43,13 +35,23 @@ def find(
         ]
         features = describe(subjects, None, model.max_arity)
         predictions = model.predict(features, len(subjects), min_precision)
-        for position, ((table, _), prediction) in enumerate(zip(batch, predictions, strict=True)):
-            yield Finding(table, prediction, subjects[position], features, position)
+        findings = [
+            Finding(table, each) for (table, _), each in zip(batch, predictions, strict=True)
+        ]
+        if explain:
+            explanations = explain_all(subjects, features, model, min_precision)
+            findings = list(map(_explained, findings, explanations))
+        yield from findings
 
 
-def keyed_tables(paths: Iterable[Path], home: Home) -> Iterator[tuple[Table, Prediction]]:
-    tables = (each for path in paths for each in read_subjects(path))
-    return ((each.table, each.prediction) for each in find(tables, active_key_model(home)))
+def _explained(finding: Finding, explanation: Explanation) -> Finding:
+    """The key may have been chosen on an older version; what is shown is about this one."""
+    table, key = finding.table, explanation.key
+    if key:
+        explanation = explanation._replace(
+            duplicates=duplicates_of(table, key.columns), context=context_of(table, key)
+        )
+    return finding._replace(explanation=explanation)
 
 
 def _batches(tables: Iterable[tuple[Table, History]]) -> Iterator[list[tuple[Table, History]]]:

@@ -9,7 +9,7 @@ from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.pipeline.corpus import stored_corpus
 from natkey_dagster.pipeline.job import Job, Share, Task
-from natkey_dagster.pipeline.key_training import active_key_model
+from natkey_dagster.pipeline.key_models import active_key_model
 from natkey_dagster.pipeline.overrides import Labelled, Overrides, read_overrides
 from natkey_dagster.pipeline.records import Row
 from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX

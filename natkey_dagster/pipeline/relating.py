@@ -1,10 +1,10 @@
 """The stage that labels the columns of changed histories with knowledge-graph relations."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from natkey_dagster.pipeline.job import Job, Share, Task
-from natkey_dagster.pipeline.relation_training import active_relation_model
+from natkey_dagster.pipeline.relation_training import active_relation_model, required_relation_model
+from natkey_dagster.relations.relation import subject_column
 from natkey_dagster.store.catalogue.predictions import RELATION_PREDICTIONS
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Part
@@ -13,12 +13,11 @@ from natkey_dagster.store.lake import Part
 def plan(job: Job) -> Iterator[Task]:
     """The model's look-up tables are files in the home, so the tasks run beside it."""
     if active_relation_model(job.home):
-        yield from job.for_changed_histories(_relate, job.home.root)
+        yield from job.for_changed_histories(_relate, job.home)
 
 
-def _relate(share: Share, home: Path) -> list[Part]:
-    model = active_relation_model(Home.at(home))
-    assert model is not None
+def _relate(share: Share, home: Home) -> list[Part]:
+    model = required_relation_model(home)
     keys = share.changed_keys()
     groups = [
         (history, schema, version.table)
@@ -28,7 +27,7 @@ def _relate(share: Share, home: Path) -> list[Part]:
     ]
     found = model.predict(
         [table for _, _, table in groups],
-        [keys[history.id, schema][0] for history, schema, _ in groups],
+        [subject_column(table, keys[history.id, schema]) for history, schema, table in groups],
     )
     rows = [
         (history.page_id, history.id, schema, *relation, model.id)
