@@ -1,10 +1,7 @@
 """natkey fetch"""
 
 import datetime
-import shlex
 import sys
-from os.path import commonprefix
-from pathlib import PurePath
 from typing import Annotated, Any
 
 import typer
@@ -71,13 +68,10 @@ def dump(
         fetched = fetch_dump(opened, wiki, kind, day, contact, mirror, dry_run)
     for each in fetched:
         print(*each.files, sep="\n")
-        first = each.files[0]
-        files = shlex.quote(str(first))
-        if len(each.files) > 1:
-            files = f"{shlex.quote(str(first.parent))}/{_pattern([f.name for f in each.files])}"
-        say(f"Next: natkey run {files} --home {shlex.quote(str(opened.root))}")
-    if not fetched and not dry_run:
-        say(f"{wiki} is up to date.")
+    if fetched:
+        say("Give these files to `natkey run`, a date at a time, or let `natkey ui` pick them up.")
+    elif not dry_run:
+        say(f"The mirror has no new day for {wiki}.")
 
 
 @app.command()
@@ -117,8 +111,3 @@ def _asking(contact: str | None) -> str | None:
         return contact
     say("Wikimedia asks for a way to reach whoever fetches. Set NATKEY_CONTACT to skip this.")
     return typer.prompt("Your email address or user page", err=True).strip()
-
-
-def _pattern(names: list[str]) -> str:
-    """A shell pattern for a dump's files that leaves out the other dumps of its date."""
-    return f"{commonprefix(names)}*{PurePath(names[0]).suffix}"

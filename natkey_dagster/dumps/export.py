@@ -39,14 +39,15 @@ MAX_REVISION_SIZE = 32 << 20
 MAX_HEAD_SIZE = 1 << 20
 """Bytes of XML before the first page, or between the start of a page and its first revision."""
 
-_STEP = 1 << 16
+_START = 1 << 14
+_STEP = 1 << 18
 _ROOT = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+<(!DOCTYPE\s+)?mediawiki[\s>/\[]", re.DOTALL
 )
 _HEAD_END = re.compile(rb"<page[\s>]|</mediawiki\s*>")
 _ROOT_END = re.compile(rb"</mediawiki\s*>")
 _PAGE_START = re.compile(rb"<page[\s>]")
-_REVISION_START = re.compile(rb"</timestamp>")
+_TIMESTAMP_END = re.compile(rb"</timestamp>")
 _NOT_SPACE = re.compile(rb"\S")
 _PAGE_END, _REVISION_END = b"</page>", b"</revision>"
 
@@ -54,7 +55,7 @@ _PAGE_END, _REVISION_END = b"</page>", b"</revision>"
 def is_dump(path: Path) -> bool:
     """Whether the file holds export XML, whatever its name."""
     with open_binary(path) as stream:
-        return _ROOT.match(stream.read(4096)) is not None
+        return _ROOT.match(stream.read(_START)) is not None
 
 
 def read_site(path: Path) -> Site:
@@ -92,7 +93,7 @@ class _Cutter:
         self._open_head = b""  # of the page in which the buffer starts, if it starts in one
 
     def read_site(self) -> Site:
-        self._fill(_STEP)
+        self._fill(_START)
         root = _ROOT.match(self._buffer)
         if root is None:
             raise InputError(f"{self._position.file} is not MediaWiki export XML.")
@@ -101,7 +102,7 @@ class _Cutter:
         while not (end := _HEAD_END.search(self._buffer)):
             if len(self._buffer) > MAX_HEAD_SIZE:
                 raise self._position.error(f"no page starts within {MAX_HEAD_SIZE:,} bytes")
-            if not self._fill(len(self._buffer) + _STEP):
+            if not self._fill(2 * len(self._buffer)) and not _HEAD_END.search(self._buffer):
                 raise self._truncated()
         site = _parse_site(self._buffer[: end.start()] + b"</mediawiki>", self._position)
         self._drop(end.start())
@@ -126,7 +127,7 @@ class _Cutter:
         parts, missing = [self._buffer], length - len(self._buffer)
         try:
             # In steps, so that an error's position is close to the damage.
-            while missing > 0 and (part := self._stream.read(min(missing, 4 * _STEP))):
+            while missing > 0 and (part := self._stream.read(min(missing, _STEP))):
                 parts.append(part)
                 missing -= len(part)
         except DamagedError as error:
@@ -169,7 +170,7 @@ class _Cutter:
 
     def _take_oversized(self) -> tuple[bytes, Position]:
         """Keep the id and time of the revision that fills the buffer, and skip the rest of it."""
-        known = _REVISION_START.search(self._buffer, 0, MAX_HEAD_SIZE)
+        known = _TIMESTAMP_END.search(self._buffer, 0, MAX_HEAD_SIZE)
         limit = f"{MAX_REVISION_SIZE >> 20} MiB"
         if known is None:
             raise self._position.error(f"no revision or page ends within {limit}")
@@ -177,7 +178,7 @@ class _Cutter:
         taken = self._take(known.end(), f'<text {REJECTED}="{reason}"/></revision>'.encode())
         while (end := self._buffer.find(_REVISION_END)) < 0:
             self._drop(len(self._buffer) - len(_REVISION_END))
-            if not self._fill(BATCH_SIZE) and _REVISION_END not in self._buffer:
+            if not self._fill(_STEP) and _REVISION_END not in self._buffer:
                 raise self._truncated()
         self._drop(end + len(_REVISION_END))
         return taken

@@ -6,14 +6,16 @@ entities: only XML's five own entities and character references are decoded.
 
 import html
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pugixml import pugi
 
 from natkey_dagster.errors import InputError
+
+T = TypeVar("T")
 
 ARTICLES = frozenset({0})
 REJECTED = "natkey-rejected"
@@ -108,18 +110,19 @@ class Batch:
         """The pages with revisions in these namespaces, or in any if `namespaces` is None."""
         document = parse_xml(self.xml, self.start)
         for node in document.children("page"):
-            try:
-                namespace = self._namespace(node)
-                if namespaces is not None and namespace not in namespaces:
-                    continue
-                revisions = [_revision(revision) for revision in node.children("revision")]
-                page = Page(_number(node, "id"), node.child_value("title"), namespace, revisions)
-            except ValueError as error:
-                place = self.start.after(self.xml, node.offset_debug())
-                cause = "text that is not UTF-8" if isinstance(error, UnicodeError) else error
-                raise place.error(f"the page that starts here has {cause}") from error
-            if revisions:
-                yield page
+            namespace = self._read(self._namespace, node)
+            if namespaces is not None and namespace not in namespaces:
+                continue
+            if revisions := [self._read(_revision, each) for each in node.children("revision")]:
+                yield Page(*self._read(_id_and_title, node), namespace, revisions)
+
+    def _read(self, reader: Callable[[Any], T], node: Any) -> T:
+        try:
+            return reader(node)
+        except ValueError as error:
+            cause = "text that is not UTF-8" if isinstance(error, UnicodeError) else error
+            place = self.start.after(self.xml, node.offset_debug())
+            raise place.error(f"this {node.name()} has {cause}") from error
 
     def _namespace(self, page: Any) -> int:
         if page.child_value("ns"):
@@ -127,6 +130,10 @@ class Batch:
         prefix, colon, _ = page.child_value("title").partition(":")
         named = (key for key, name in self.site.namespaces.items() if colon and name == prefix)
         return next(named, 0)
+
+
+def _id_and_title(page: Any) -> tuple[int, str]:
+    return _number(page, "id"), page.child_value("title")
 
 
 def _revision(node: Any) -> Revision:
@@ -151,7 +158,7 @@ def _text(element: Any) -> str:
         return first.value()
     parts = list(element.children())  # CDATA sections or comments divide the text.
     if any(part.name() for part in parts):
-        raise ValueError("unescaped tags in a revision's text")
+        raise ValueError("unescaped tags in its text")
     return "".join(part.value() for part in parts)
 
 
@@ -162,13 +169,13 @@ def _number(node: Any, name: str) -> int:
             return number
     except ValueError:
         pass
-    raise ValueError(f"a <{node.name()}> whose <{name}> is {text[:40]!r}, not a 64-bit number")
+    raise ValueError(f"the <{name}> {text[:40]!r}, which is not a 64-bit number")
 
 
 def _timestamp(text: str) -> int:
     try:
         moment = datetime.fromisoformat(text.strip())
     except ValueError:
-        raise ValueError(f"a <timestamp> that is {text[:40]!r}, not a time") from None
+        raise ValueError(f"the <timestamp> {text[:40]!r}, which is not a time") from None
     # A time without a zone is UTC, wherever this runs.
     return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from email.utils import parsedate_to_datetime
-from importlib.metadata import version
 from typing import TypeVar
 
 import httpx
@@ -51,7 +50,7 @@ def user_agent(contact: str | None) -> str:
         )
     if not (contact.isascii() and contact.isprintable() and _CONTACT.search(contact)):
         raise InputError(f"The contact {contact!r} must be an email address or a URL, in ASCII.")
-    return f"natkey/{version('natkey')} ({contact}) httpx/{httpx.__version__}"
+    return f"natkey ({contact}) httpx/{httpx.__version__}"
 
 
 def connect(contact: str | None) -> httpx.Client:

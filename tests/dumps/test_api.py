@@ -1,0 +1,154 @@
+"""The client against a real MediaWiki, and against scripted answers that it cannot provoke."""
+
+import json
+import socket
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+from xml.sax.saxutils import escape
+
+import pytest
+
+from natkey_dagster.dumps.api import Api, api_url
+from natkey_dagster.dumps.export import read_pages, read_site
+from natkey_dagster.dumps.web import FetchError, connect
+from natkey_dagster.errors import InputError
+from natkey_dagster.pipeline import fetching_pages
+from natkey_dagster.pipeline.fetching import arrived_dumps
+from natkey_dagster.pipeline.fetching_pages import fetch_pages
+
+TEXTS = [f"{{|\n! Bäume & <b>\n|-\n| {n}\n|}}" for n in range(60)]
+HEAVY = [f"{n} " + "heavy " * 2500 + "end" for n in range(8)]
+
+
+def page_xml(title, texts, year=2020):
+    revisions = "".join(
+        f"<revision><timestamp>{year}-01-01T00:{minute:02}:00Z</timestamp><contributor><ip>"
+        f"127.0.0.1</ip></contributor><text>{escape(text)}</text></revision>"
+        for minute, text in enumerate(texts)
+    )
+    return f"<page><title>{escape(title)}</title><ns>0</ns>{revisions}</page>"
+
+
+@pytest.fixture(scope="module")
+def wiki(shared, tmp_path_factory):
+    if not Path("/usr/share/mediawiki").is_dir():
+        pytest.skip("needs Debian's mediawiki package")
+    folder = tmp_path_factory.mktemp("wiki")
+    tool = [shared / "tools/local-wiki", folder]
+
+    def add(*pages):
+        xml = f'<mediawiki version="0.10" xml:lang="en">{"".join(pages)}</mediawiki>'
+        (folder / "import.xml").write_text(xml, encoding="utf-8")
+        subprocess.run([*tool, "import", folder / "import.xml"], check=True, capture_output=True)
+
+    add(
+        page_xml("Trees & shrubs", TEXTS),
+        page_xml("Heavy", HEAVY),
+        page_xml("Growing", ["one", "two"]),
+        page_xml("Hidden", ["first", "secret", "lost", ""]),
+        page_xml("Woods", ["#REDIRECT [[Trees & shrubs]]"]),
+    )
+    with (folder / "LocalSettings.php").open("a") as settings:
+        settings.write("$wgAPIMaxResultSize = 50000;\n")  # Stands in for the cut at 8 MiB.
+    with closing(sqlite3.connect(folder / "my_wiki.sqlite")) as database, database:
+        database.execute("UPDATE revision SET rev_deleted = 1 WHERE rev_len = 6")
+        database.execute("DELETE FROM text WHERE CAST(old_text AS TEXT) = 'lost'")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = free.getsockname()
+    with subprocess.Popen([*tool, "serve", str(address[1])], stderr=subprocess.DEVNULL) as php:
+        try:
+            while php.poll() is None and not is_listening(address):
+                time.sleep(0.05)
+            yield SimpleNamespace(url=f"http://127.0.0.1:{address[1]}/api.php", add=add)
+        finally:
+            php.terminate()
+
+
+def is_listening(address):
+    with socket.socket() as probe:
+        return probe.connect_ex(address) == 0
+
+
+def texts(files):
+    revisions = [each for path in files for page in read_pages(path) for each in page.revisions]
+    return [each.text for each in sorted(revisions, key=lambda each: (each.timestamp, each.id))]
+
+
+def test_a_history_comes_whole_through_a_redirect(wiki, home, capsys):
+    titles = ["woods", "Trees_&_shrubs", "No such page", "Heavy|Hidden", "Special:Version"]
+    fetched = fetch_pages(home, titles, url=wiki.url)
+    assert texts(fetched.files) == TEXTS
+    assert [page.title for page in read_pages(*fetched.files)] == ["Trees & shrubs"]
+    site = read_site(*fetched.files)
+    assert (site.dbname, site.language, site.namespaces[6]) == ("my_wiki", "en", "File")
+    assert arrived_dumps(home) == [fetched]
+    assert not fetched.complete
+    assert "no page 'No such page'" in capsys.readouterr().err
+
+
+def test_answers_cut_short_are_continued(wiki, home, monkeypatch):
+    monkeypatch.setattr(fetching_pages, "REVISIONS_PER_FILE", 6)
+    fetched = fetch_pages(home, ["Heavy"], "xxwiki", url=wiki.url)
+    assert (fetched.wiki, len(fetched.files), texts(fetched.files)) == ("xxwiki", 2, HEAVY)
+
+
+def test_hidden_and_lost_text_is_not_a_blanked_page(wiki, home):
+    assert texts(fetch_pages(home, ["Hidden"], url=wiki.url).files) == ["first", None, None, ""]
+
+
+def test_later_calls_fetch_only_what_is_new(wiki, home):
+    first = fetch_pages(home, ["Growing"], url=wiki.url, newest=1).files
+    assert texts(first) == ["two"]
+    assert fetch_pages(home, ["Growing"], url=wiki.url, newest=1).files == first
+    wiki.add(page_xml("Growing", ["later"], 2021), page_xml("Growing", ["backdated"], 2019))
+    added = set(fetch_pages(home, ["Growing"], url=wiki.url).files) - set(first)
+    assert texts(added) == ["backdated", "one", "later"]
+
+
+def test_no_article_is_an_error(wiki, home):
+    with pytest.raises(InputError, match="None of the titles"):
+        fetch_pages(home, ["No such page"], url=wiki.url)
+    assert not home.root.exists()
+
+
+def answer(body, **headers):
+    return 200, headers, json.dumps(body).encode()
+
+
+def test_maxlag_and_429_are_waited_out(server, waits):
+    revision = {"revid": 5, "timestamp": "2020-01-01T00:00:00Z", "slotsmissing": True}
+    server.faults["/api.php"] = [
+        answer({"error": {"code": "maxlag"}}, **{"Retry-After": 5}),
+        (429, {"Retry-After": 9}),
+        answer({"query": {"pages": [{"revisions": [revision]}]}}),
+    ]
+    with connect(None) as client:
+        (read,) = Api(client, f"{server.url}/api.php").revisions([5])
+    assert (read.id, read.text, waits) == (5, None, [5, 9])
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((200, {}, b"<html>"), "not a MediaWiki api.php"),
+        (answer([1]), "not a MediaWiki api.php"),
+        (answer({"error": {"code": "readapidenied", "info": "Log in."}}), "readapidenied"),
+        (answer({"continue": {"rvcontinue": "1"}}), "repeats its answer"),
+    ],
+)
+def test_a_useless_answer_is_an_error(server, reply, cause):
+    server.faults["/api.php"] = [reply] * 2
+    with connect(None) as client, pytest.raises(FetchError, match=cause):
+        list(Api(client, f"{server.url}/api.php").revisions([5]))
+
+
+def test_the_address_follows_from_the_name():
+    assert api_url("cbk_zamwiki") == "https://cbk-zam.wikipedia.org/w/api.php"
+    assert api_url("dewikivoyage") == "https://de.wikivoyage.org/w/api.php"
+    assert api_url("commonswiki") == "https://commons.wikimedia.org/w/api.php"
+    with pytest.raises(InputError, match="--api"):
+        api_url("example.org/wiki")
