@@ -77,6 +77,11 @@ class Examples:
         return Described(self.features)
 
     @cached_property
+    def pages(self) -> np.ndarray:
+        """The page of each table in `described`."""
+        return self.labels["page"].to_numpy()[self.described.subjects]
+
+    @cached_property
     def keys(self) -> dict[str, list[set[tuple[int, ...]]]]:
         """For "global", "local" and "any", the labelled keys of each table."""
         global_keys, local_keys = (

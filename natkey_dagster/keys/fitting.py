@@ -18,8 +18,9 @@ from natkey_dagster.keys.measures.local import MARKUP
 from natkey_dagster.keys.measures.references import FROM_CORPUS
 from natkey_dagster.keys.measures.temporal import TEMPORAL
 from natkey_dagster.keys.model import MODEL_FORMAT, Chances, KeyModel
-from natkey_dagster.keys.scoring import KINDS
+from natkey_dagster.keys.scoring import KINDS, f1_of
 
+FEWEST_TABLES = 20
 SOURCE_WEIGHTS = {AUTHORS: 2.0, USER: 5.0}
 """How much a table counts against one that a model labelled."""
 HIDDEN_SHARES = {"markup": 0.35, "history": 0.3, "corpus": 0.7, "context": 0.3}
@@ -37,10 +38,15 @@ class Settings:
     """What the header distances' thresholds are calibrated to."""
 
 
+QUICK = Settings(members=2, trees=20, epochs=5)
+
+
 def fit_model(
     examples: Examples, settings: Settings, header_thresholds: np.ndarray | None = None
 ) -> KeyModel:
     """`header_thresholds` are calibrated here unless they are given."""
+    if len(examples) < FEWEST_TABLES:
+        raise InputError(f"{len(examples)} labelled tables are too few; it takes {FEWEST_TABLES}.")
     data_version, examples = examples.version, _partly_hidden(examples)
     described, chosen = examples.described, shortlist(examples.described)
     weights = examples.of_candidates(table_weights(examples))
@@ -49,7 +55,7 @@ def fit_model(
     _check_variety(is_key[chosen], is_global[chosen], folds[chosen])
 
     words, word_scores = Words.fit(examples, tokens_of(described), weights, folds)
-    pages = examples.labels["page"].to_numpy()[described.subjects]
+    pages = examples.pages
     neighbours = Neighbours.of(examples, pages).calibrated(
         settings.header_precision, header_thresholds
     )
@@ -76,8 +82,12 @@ def fit_model(
     held_out.of_key[chosen] = key_calibration(rivalry)
     held_out.of_global[chosen] = kind_calibration(kind_odds[:, None])
     picks = {kind: examples.picks(held_out.of(kind), kind) for kind in KINDS}
+    thresholds = Thresholds.fit(picks, examples.labels["source"].to_numpy())
+    held_out_f1 = {
+        f"held_out_{kind}_f1": f1_of(picks[kind].outcomes(thresholds.of(kind))) for kind in KINDS
+    }
     return KeyModel(
-        _about(examples, settings, data_version),
+        _about(examples, settings, data_version) | {"held_out": held_out_f1},
         words,
         replace(
             Neighbours.of(examples, described.of_tables("history").to_numpy()),
@@ -87,7 +97,7 @@ def fit_model(
         key_calibration,
         kind_classifier,
         kind_calibration,
-        Thresholds.fit(picks, examples.labels["source"].to_numpy()),
+        thresholds,
     )
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +20,8 @@ from natkey_dagster.tables.files import read_file
 from natkey_dagster.tables.jsonl import from_record
 
 Keys = list[list[int]]
+
+USUAL_ARITY, LARGEST_ARITY = 3, 6
 
 _AUTHORS_FILE = re.compile(rb'\s*\{\s*"tables"\s*:')
 _HISTORY_LABEL = re.compile(rb'\s*\{(?![^\n]*"rows"\s*:)[^\n]*"dump"\s*:')
@@ -55,6 +57,13 @@ class LabelSet(NamedTuple):
         ]
         features = describe([label.subject for label in self.labels], self.corpus, max_arity)
         return Examples(pl.DataFrame(rows, LABEL_SCHEMA, orient="row"), features)
+
+
+def arity_for(labels: Iterable[Label]) -> int:
+    """The largest arity worth describing: that of the longest key of adjacent columns."""
+    keys = (key for label in labels for key in label.global_keys + label.local_keys)
+    runs = [len(set(key)) for key in keys if key and max(key) - min(key) < len(set(key))]
+    return min(max([USUAL_ARITY, *runs]), LARGEST_ARITY)
 
 
 def read_labels(path: Path, dumps: Path | None = None) -> Iterator[LabelSet]:

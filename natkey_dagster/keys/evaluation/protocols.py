@@ -73,6 +73,18 @@ class Result:
             metrics |= {f"{kind}_{name}": float(value) for name, value in measured.items()}
         return metrics
 
+    def answers(self, kind: str) -> list[Columns]:
+        found, wrong, _ = self.outcomes(kind)
+        return list(self.picks[kind].where(found | wrong).columns)
+
+    def curves(self) -> pl.DataFrame:
+        return pl.concat(
+            pl.DataFrame(picks.curve(self.is_strict(kind))._asdict()).with_columns(
+                kind=pl.lit(kind)
+            )
+            for kind, picks in self.picks.items()
+        )
+
     def errors(self) -> pl.DataFrame:
         """One row for each table and kind of key with a wrong or missing answer."""
         frames = []

@@ -1,0 +1,71 @@
+"""natkey train"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from natkey_dagster.cli.options import HomeOption
+from natkey_dagster.cli.output import print_grid
+from natkey_dagster.progress import say
+
+LabelsArgument = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[LABELS]...",
+        help="Table JSON Lines with global_keys and local_keys, history labels, or the file of the "
+        "paper's authors. They add to the shipped labels and to those in the home.",
+    ),
+]
+DumpsOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The dumps that history labels point into.")
+]
+AuthorsOption = Annotated[
+    bool, typer.Option("--authors", help="Fetch the paper's whole ground truth, and add it.")
+]
+PARTS = {"own": "Yours", "base": "Shipped (a sample)"}
+
+
+def train_keys(
+    labels: LabelsArgument = None,
+    dumps: DumpsOption = None,
+    authors: AuthorsOption = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Leave out the labels that the active model keeps.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Activate the new model without cross-validation.")
+    ] = False,
+    build: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Learn from LABELS alone, and write model and features here instead of the home.",
+        ),
+    ] = None,
+    home: HomeOption = None,
+) -> None:
+    """Train the key model, and make it the active one if it is no worse in cross-validation."""
+    from natkey_dagster.keys.fitting import Settings
+    from natkey_dagster.pipeline import key_training
+    from natkey_dagster.pipeline.key_labels import TrainingSet, label_files
+    from natkey_dagster.store.home import Home
+
+    opened = Home.at(home)
+    paths = label_files(opened, labels or [], authors)
+    if build:
+        model = key_training.build(paths, dumps, build, Settings())
+        print(f"Model {model.id} of {sum(model.about['tables'].values()):,} tables is in {build}.")
+        return
+    training = key_training.train(
+        TrainingSet.gathered(opened, paths, dumps, fresh), Settings(), force=force
+    )
+    if training.comparisons:
+        rows = [
+            (PARTS[part], each.tables, f"{each.before:.3f}", f"{each.after:.3f}")
+            for part, each in training.comparisons.items()
+        ]
+        print_grid(["Held-out labels", "Tables", "F1 before", "F1 after"], rows)
+    print(training.verdict)
+    if training.is_new and training.is_active:
+        say("`natkey run --refresh` predicts the stored tables again with it.")
