@@ -40,7 +40,7 @@ def evaluate(
     output: FormatOption = Format.table,
     home: HomeOption = None,
 ) -> None:
-    """Cross-validate the paper's baselines and forest and natkey's model, and log them to MLflow."""
+    """Cross-validate the paper's methods and natkey's model, and log the runs to MLflow."""
     from natkey_dagster.keys.evaluation.plan import Plan
     from natkey_dagster.pipeline.key_evaluation import EXPERIMENT, evaluate_keys
     from natkey_dagster.pipeline.key_labels import TrainingSet, label_files

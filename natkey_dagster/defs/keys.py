@@ -39,7 +39,7 @@ class ModelConfig(dg.Config):
 class AblationConfig(dg.Config):
     feature_sets: list[str] = Field(
         list(FEATURE_SETS),
-        description="For the paper's forest: letters of LTS, then families to leave out (LS-header).",
+        description="For the forest: letters of LTS, then families to leave out (LS-header).",
     )
     other_methods: list[str] = Field(
         [*BASELINES, OUR_MODEL], description="Baselines and our model."

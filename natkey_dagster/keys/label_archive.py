@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +51,7 @@ def _label(record: dict[str, Any]) -> Label:
     stored = record["subject"]["history"]
     history = History(**stored | {"versions": list(map(_version, stored["versions"]))})
     subject = Subject(history, history.versions[record["subject"]["version"]])
-    return Label(**record | {"subject": subject})
+    return Label(**record)._replace(subject=subject)
 
 
 def _version(record: dict[str, Any]) -> Version:
@@ -59,4 +59,4 @@ def _version(record: dict[str, Any]) -> Version:
     table.markup = table.markup and [
         [cell and Markup(tuple(cell[0]), *cell[1:]) for cell in row] for row in table.markup
     ]
-    return Version(**record | {"table": table, "column_ids": tuple(record["column_ids"])})
+    return replace(Version(**record), table=table, column_ids=tuple(record["column_ids"]))

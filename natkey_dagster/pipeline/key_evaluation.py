@@ -22,7 +22,8 @@ KEY_KINDS = ("global", "local")
 
 def evaluate_keys(home: Home, examples: Examples, plan: Plan) -> tuple[pl.DataFrame, str]:
     """A row of metrics for each protocol and method, and the id of the parent run."""
-    protocols, rows = plan.protocols_for(examples), []
+    protocols = plan.protocols_for(examples)
+    rows: list[dict[str, Any]] = []
     with mlflow_run(home, EXPERIMENT, f"{plan.folds} folds") as parent:
         import mlflow
 

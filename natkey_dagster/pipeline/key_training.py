@@ -16,6 +16,9 @@ from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.pipeline.key_models import activate, active_key_model, model_folder, register
 from natkey_dagster.progress import say
 
+if TYPE_CHECKING:
+    from natkey_dagster.pipeline.key_labels import TrainingSet
+
 
 class Training(NamedTuple):
     model: KeyModel
@@ -36,7 +39,7 @@ class Training(NamedTuple):
 
 
 def train(
-    training: TrainingSet,
+    training: "TrainingSet",
     settings: Settings,
     header_thresholds: np.ndarray | None = None,
     force: bool = False,
@@ -53,9 +56,7 @@ def train(
         _warn_of_unreachable_keys(training)
         comparisons = {}
         if not force and training.own:
-            comparisons = compare(
-                TrainingSet.kept(home).examples, training.examples, training.is_own
-            )
+            comparisons = compare(training.kept(home).examples, training.examples, training.is_own)
         model = fit_model(training.examples, settings, header_thresholds)
         save_labels(model_folder(home, model.id), training.own)
         model.save(model_folder(home, model.id))
@@ -83,7 +84,7 @@ def build(paths: Sequence[Path], dumps: Path | None, folder: Path, settings: Set
     return model
 
 
-def _model_of(training: TrainingSet) -> KeyModel | None:
+def _model_of(training: "TrainingSet") -> KeyModel | None:
     """The active or the shipped model, if it has seen just these examples."""
     try:
         models = [active_key_model(training.home), KeyModel.shipped()]
@@ -95,7 +96,7 @@ def _model_of(training: TrainingSet) -> KeyModel | None:
     )
 
 
-def _warn_of_unreachable_keys(training: TrainingSet) -> None:
+def _warn_of_unreachable_keys(training: "TrainingSet") -> None:
     own: Examples = training.examples.where(training.is_own)
     keys = sum(map(len, own.keys["any"]))
     if missing := keys - int(own.is_key("any").sum()):

@@ -56,7 +56,7 @@ class Result:
 
     def metrics(self) -> dict[str, float]:
         """The same names for every method and protocol. Intervals resample whole pages."""
-        metrics = {}
+        metrics: dict[str, float] = {}
         for kind, picks in self.picks.items():
             outcomes = self.outcomes(kind)
             precision, recall, f1 = scores(outcomes.sum(axis=1))

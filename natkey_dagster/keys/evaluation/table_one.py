@@ -92,7 +92,7 @@ def table_one(described: Described, neighbours: Neighbours) -> list[Feature]:
     def measured(name: str) -> np.ndarray:
         return spatial[name] if name in spatial else described.of_candidates(name)
 
-    features = []
+    features: list[Feature] = []
     for family in FAMILIES:
         for name in family.measures:
             forms = {name: measured(name)} if family.absolute else {}
