@@ -15,15 +15,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from natkey_dagster.corpus import ensemble
-from natkey_dagster.corpus.value_sets import ValueSets, blocks, hash_texts, ranges
+from natkey_dagster.corpus.value_sets import SET_BITS, ValueSets, blocks, hash_texts, ranges
 
-BUCKET_LIMIT = 128
+BUCKET_LIMIT = 256
 """Up to this many columns in a bucket are all checked. Time per query grows with it."""
-SHARD_COLUMNS = 1 << 18
+SHARD_COLUMNS = 1 << SET_BITS
 SHARD_VALUES = 1 << 23
 """A shard in memory has at most about this many columns and values, however it was stored."""
 
-_ROW_BITS, _LEVEL_BITS = 18, 5
+_ROW_BITS, _LEVEL_BITS = SET_BITS, 5
 _MAX_LEVEL = (1 << _LEVEL_BITS) - 1
 _BLOCK = 1 << 20
 
@@ -122,8 +122,9 @@ def _matches(
     shard: Shard, probes: _Probes, queries: ValueSets, needed: np.ndarray
 ) -> Iterator[Matches]:
     for query, row, level in _candidates(shard, probes):
-        can_hold = shard.sets.sizes[row] >= needed[query]
-        query, row, level = query[can_hold], row[can_hold], level[can_hold]
+        can_hold = np.flatnonzero(shard.sets.sizes[row] >= needed[query])
+        by_row = can_hold[np.argsort(row[can_hold])]  # The checks then read memory in order.
+        query, row, level = query[by_row], row[by_row], level[by_row]
         shared = np.zeros(len(query), np.int64)
         for block in blocks(queries.sizes[query], _BLOCK):
             shared[block] = shard.sets.shared_with(row[block], queries.take(query[block]))

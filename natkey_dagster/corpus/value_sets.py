@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
+SET_BITS = 18
+"""`shared_with` takes this many bits of a hash to number the sets."""
 _HASH_BITS = 62
 
 
@@ -77,13 +78,15 @@ class ValueSets:
 
     def shared_with(self, indexes: np.ndarray, others: "ValueSets") -> np.ndarray:
         """For each `i`, how many values of the non-empty set `others[i]` are in `indexes[i]`."""
-        found = self._matrix[np.repeat(indexes, others.sizes), others.values]
+        wanted = _labelled(indexes, others)
+        found = self._labelled[np.searchsorted(self._labelled[:-1], wanted)] == wanted
         return np.add.reduceat(found, others.offsets[:-1], dtype=np.int64)
 
     @cached_property
-    def _matrix(self) -> Any:
-        """A row per set and a column per possible hash: SciPy searches within a row in C."""
-        from scipy.sparse import csr_array
+    def _labelled(self) -> np.ndarray:
+        return _labelled(np.arange(len(self)), self)
 
-        content = (np.ones(len(self.values), bool), self.values, self.offsets)
-        return csr_array(content, shape=(len(self), 1 << _HASH_BITS))
+
+def _labelled(labels: np.ndarray, sets: ValueSets) -> np.ndarray:
+    """Each value's leading bits under its set's label: one search then serves all sets."""
+    return np.repeat(labels << (_HASH_BITS - SET_BITS), sets.sizes) | sets.values >> SET_BITS
