@@ -2,11 +2,11 @@
 
 import datetime
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
+from natkey_dagster.cli.groups import with_default
 from natkey_dagster.cli.options import HomeOption
 from natkey_dagster.dumps.kinds import WIKIMEDIA, Kind
 from natkey_dagster.progress import say
@@ -21,21 +21,6 @@ ContactOption = Annotated[
 ]
 
 
-class _DumpByDefault(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if args and args[0] not in (*self.commands, *ctx.help_option_names):
-            args = ["dump", *args]
-        return super().parse_args(ctx, args)
-
-
-app = typer.Typer(
-    cls=_DumpByDefault,
-    no_args_is_help=True,
-    help="Download a wiki's dump (`natkey fetch WIKI`), or the histories of named pages.",
-)
-
-
-@app.command()
 def dump(
     wiki: Annotated[str, typer.Argument(metavar="WIKI", help="The wiki, such as enwiki.")],
     kind: Annotated[
@@ -74,7 +59,6 @@ def dump(
         say(f"The mirror has no new day for {wiki}.")
 
 
-@app.command()
 def pages(
     titles: Annotated[list[str], typer.Argument(metavar="TITLE...", help="Titles of articles.")],
     wiki: Annotated[
@@ -111,3 +95,7 @@ def _asking(contact: str | None) -> str | None:
         return contact
     say("Wikimedia asks for a way to reach whoever fetches. Set NATKEY_CONTACT to skip this.")
     return typer.prompt("Your email address or user page", err=True).strip()
+
+
+app = with_default(dump=dump, pages=pages)
+app.info.help = "Download a wiki's dump (`natkey fetch WIKI`), or the histories of named pages."

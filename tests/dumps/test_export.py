@@ -229,3 +229,24 @@ def test_the_broken_dumps(shared):
     for path in paths:
         with pytest.raises(InputError, match=rf"{path.name}, line .* last good page is '"):
             flat(path)
+
+
+def test_a_7z_file_is_read_no_further_than_needed(tmp_path):
+    rng = random.Random(0)
+    pages = (page(n, revision(n, rng.randbytes(10_000).hex() * 20)) for n in range(20))
+    path = tmp_path / "a.xml.7z"
+    with py7zr.SevenZipFile(
+        path, "w", filters=[{"id": py7zr.FILTER_LZMA2, "preset": 0}]
+    ) as archive:
+        archive.writestr(dump(*pages), "a.xml")
+    first, *rest = read_batches(path, 1_000_000)
+    assert first.progress < path.stat().st_size / 2
+    assert sum(len(list(batch.pages())) for batch in (first, *rest)) == 20
+
+
+def test_a_7z_archive_must_hold_one_file(tmp_path):
+    with py7zr.SevenZipFile(tmp_path / "two.7z", "w") as archive:
+        archive.writestr(dump(), "a.xml")
+        archive.writestr(dump(), "b.xml")
+    with pytest.raises(InputError, match="holds 2 files"):
+        flat(tmp_path / "two.7z")
