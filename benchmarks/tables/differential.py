@@ -91,7 +91,8 @@ def squeeze(text: str) -> str:
 
 
 def reference(html: str) -> Grid:
-    table = lxml.html.fromstring(html).find(".//table")
+    # MediaWiki puts one empty cell into a table that has no wikitext rows. It cannot be seen.
+    table = lxml.html.fromstring(html.replace("<tr><td></td></tr></t", "</t")).find(".//table")
     if table is None:
         return []
     for element in table.xpath(UNSEEN):
@@ -103,7 +104,9 @@ def reference(html: str) -> Grid:
 
 
 def shown(cell: Any) -> Any:
-    images = cell.xpath(".//*[contains(@class, 'mw-broken-media')]")
+    images = cell.xpath(
+        ".//a[contains(@href, 'wpDestFile')] | .//*[contains(@class, 'broken-media')]"
+    )
     for image in images:
         image.drop_tree()
     return squeeze(cell.text_content()) or (IMAGE_ONLY if images else "")

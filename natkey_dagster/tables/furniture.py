@@ -163,7 +163,10 @@ def _total_rows(body: list[Row]) -> list[int]:
         at
         for at, row in enumerate(body)
         if (row.is_footer and _looks_like_footer(row))
-        or ((row.spans or at in ends or any(row.markup[:2])) and _is_total(row, at == ends[-1]))
+        or (
+            (row.spans or at in ends or _is_strong(row.written[0]))
+            and _is_total(row, at == ends[-1])
+        )
     ]
     return totals if len(totals) < len(body) else []
 
@@ -180,9 +183,11 @@ def _is_total(row: Row, is_last: bool) -> bool:
         label = cell[0]
         if not label or label in "-–—":
             continue
+        if cell[1] and cell[1].links and not is_last:
+            break
         if is_total_label(label):
             return any(map(_DIGIT.search, row.texts))
-        if (cell[3] or cell[2] or is_last) and _TOTAL_WITHIN.search(label) and _is_all_strong(row):
+        if (cell[3] or cell[2] or is_last) and _is_all_strong(row) and _TOTAL_WITHIN.search(label):
             return any(map(_DIGIT.search, row.texts))
         break
     is_unlabelled = is_last and not row.texts[0] and _is_all_strong(row)

@@ -19,7 +19,6 @@ A bare tuple, because a dump has millions and a named one costs five times as mu
 """
 
 EMPTY: Cell = ("", None, False, None)
-_HEADER_MARKUP = Markup(is_row_header=True)
 _MAX_OVERHANG = 30
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
@@ -39,11 +38,6 @@ class Row:
         self.is_footer = is_footer
         self.written = cells
         """The cells that begin in this row, once each."""
-
-
-def header_markup(markup: Markup | None) -> Markup:
-    """A cell's markup, given that it is a header cell."""
-    return Markup(*markup[:-1], True) if markup else _HEADER_MARKUP
 
 
 def read_span(rowspan: str | None, colspan: str | None) -> tuple[int, int] | None:

@@ -4,6 +4,7 @@ import re
 
 from natkey_dagster.tables.templates.expansion import CALLED
 
+_OTHER_LINE = re.compile(r"\n(?:!|\|\+)")
 _TAG_OR_BANGS = re.compile(r"(<[^<>]*+>)|!!")
 _ATTRIBUTES_THEN_CALL = re.compile(
     rf"""(?:\s*+(?i:(?:row|col)span|style|class|v?align|bgcolor|width|scope|data-sort-value)
@@ -16,11 +17,25 @@ def split_cells(line: str, is_header: bool) -> list[str]:
     """The cells of a line, after its first mark. Lines that follow belong to the last cell."""
     first, newline, rest = line.partition("\n")
     if is_header and "!!" in first:
-        first = _TAG_OR_BANGS.sub(lambda match: match[1] or "||", first)
+        first = _TAG_OR_BANGS.sub(_as_pipes, first) if "<" in first else first.replace("!!", "||")
     cells = first.split("||")
     if rest:
         cells[-1] += newline + rest
     return cells
+
+
+def _as_pipes(tag_or_bangs: re.Match[str]) -> str:
+    return tag_or_bangs[1] or "||"
+
+
+def split_data_lines(lines: str) -> list[str] | None:
+    """`split_cells` for many lines at once, or None unless they are all plain lines of data."""
+    if "\0" in lines or _OTHER_LINE.search(lines):
+        return None
+    lines = lines.rstrip().replace("\n|", "\0")
+    if "\n" in lines and "||" in lines:
+        return None
+    return lines.replace("||", "\0").split("\0")
 
 
 def split_attributes(cell: str) -> tuple[str, str]:

@@ -6,89 +6,94 @@ from html import unescape
 from urllib.parse import unquote
 
 from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.resources import read_toml
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
 
 # The label may hold single brackets, and may end in one: [[Page|[1]]].
 _LINK = re.compile(
-    r"\[\[(?!\[)([^\[\]{}<>|\n\x02]++)"
-    r"(?:\|((?:[^\[\]]++|\[[^\[\]]*+\](?=[^\]]|\]\])|\[(?!\[)|\](?!\]))*+))?\]\]"
+    r"\[\[(?<!\[\[\[)([^\[\]{}<>|\n\x02]++"
+    r"(?:\|(?:[^\[\]]++|\[[^\[\]]*+\](?=[^\]]|\]\])|\[(?!\[)|\](?!\]))*+)?)\]\]"
 )
 _EXTERNAL = re.compile(
     r"\[(?:(?i:https?|ftps?|ircs?|git|svn|sftp|telnet|gopher)://|//|mailto:|news:)"
-    r"[^\[\]<>\"\s]++[^\S\n]*+((?:[^\[\]\n]++|\[(?![a-z]*+:|//))*+)\]"
+    r"[^\[\]<>\"\s]++[^\S\n]*+((?:[^\[\]\n]++|\[(?![A-Za-z]*+:|//))*+)\]"
 )
 _IMAGE_NAME = re.compile(r"\.(?:svg|png|jpe?g|gif|tiff?|webp)\s*$", re.I)
-_IMAGE_SIZE = re.compile(r"\d*x?\d+ ?(?:px|пкс|پك|픽셀|像素)+|upright.*|\w+=.*", re.S)
+_IMAGE_OPTION = re.compile(r"\d*+x?\d*+ ?(?:px|пкс|بك|픽셀|像素)++|upright.*|\w++=.*", re.S)
+
+_Link = tuple[str, str, str | None]
+"""What a link shows, the page that it leads to if any, and an image's alternative text."""
 
 
 @cache
 def _names() -> dict[str, frozenset[str]]:
-    data = read_toml("wikitext/names.toml")
-    return {kind: frozenset(words.replace("\n", "").split("|")) for kind, words in data.items()}
-
-
-def page_name(target: str) -> str:
-    """The title of the page that a link leads to, as MediaWiki writes it."""
-    if "%" in target or "&" in target:
-        target = unescape(unquote(target))
-    name = " ".join(target.partition("#")[0].replace("_", " ").split())
-    return name[:1].upper() + name[1:]
+    names = read_toml("wikitext/names.toml")
+    return {kind: frozenset(words.replace("\n", "").split("|")) for kind, words in names.items()}
 
 
 class Links:
-    """Replaces the links of one cell by what they show, and notes their targets and images."""
+    """Reads the links of one wiki, each distinct link once."""
 
     def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
-        self.targets: list[str] = []
-        self.images: list[str] = []
-        """For each image, its alternative text."""
+        self._files = _names()["file"] | {dialect.file_namespace}
+        self._unseen = _names()["category"] | _names()["language"] | {dialect.category_namespace}
+        self._links = Memo(self._link, 2_000_000)
 
-    def replace(self, text: str) -> str:
-        if "[[" in text:
-            text = _LINK.sub(self._internal, text)
-            if "[[" in text:  # The caption of a file may hold links, now replaced.
-                text = _LINK.sub(self._internal, text)
-        if "[" in text and ("//" in text or ":" in text):
-            text = _EXTERNAL.sub(rf"{NOTHING}\1{NOTHING}", text)
-        return text
+    def replace(self, text: str, targets: list[str], images: list[str]) -> str:
+        """Replace links by what they show, and add their pages and their images to the lists."""
+        for _ in ("links", "files whose captions held links"):
+            if "[[" not in text:
+                break
+            parts = _LINK.split(text)
+            for at in range(1, len(parts), 2):
+                parts[at], target, image = self._links[parts[at]]
+                if target:
+                    targets.append(target)
+                elif image is not None:
+                    images.append(image)
+            text = "".join(parts)
+        return _EXTERNAL.sub(_label, text) if "[" in text else text
 
-    def _internal(self, match: re.Match[str]) -> str:
-        target, label = match.groups()
+    def _link(self, inside: str) -> _Link:
+        target, pipe, label = inside.partition("|")
         if ":" in target:
             prefix, _, rest = target.partition(":")
-            prefix, names = prefix.replace("_", " ").strip().lower(), _names()
+            prefix = prefix.replace("_", " ").strip().lower()
             if not prefix:
                 target = rest
             elif rest.startswith("//"):
-                return match[0]
-            elif prefix in names["category"] or prefix == self._dialect.category_namespace:
-                return ""
-            elif prefix in names["file"] or prefix == self._dialect.file_namespace:
-                return self._image(label or "")
-            elif prefix in names["language"]:
-                return ""
-            elif prefix != "media" and _IMAGE_NAME.search(rest):
-                return self._image(label or "")
-        if label == "":
-            return match[0]
-        if name := page_name(target):
-            self.targets.append(name)
-        shown = label or (unquote(target) if "%" in target else target)
-        return f"{NOTHING}{shown}{NOTHING}" if "'" in shown else shown
+                return f"[[{inside}]]", "", None
+            elif prefix in self._unseen:
+                return "", "", None
+            elif prefix in self._files or (prefix != "media" and _IMAGE_NAME.search(rest)):
+                return _image(label)
+        if pipe and not label:
+            return f"[[{inside}]]", "", None
+        if "%" in target:
+            target = unquote(target)
+        shown = label or target
+        name = (unescape(target) if "&" in target else target).partition("#")[0]
+        name = " ".join(name.replace("_", " ").split())
+        if "'" in shown:  # Its apostrophes do not join those around the link.
+            shown = f"{NOTHING}{shown}{NOTHING}"
+        return shown, name[:1].upper() + name[1:], None
 
-    def _image(self, options: str) -> str:
-        """Only a framed image shows its caption. Otherwise the caption is its alternative text."""
-        names = _names()
-        alternative = caption = ""
-        is_framed = False
-        for option in map(str.strip, options.split("|")):
-            if option.startswith("alt="):
-                alternative = option[4:]
-            elif option in names["frame"]:
-                is_framed = True
-            elif option not in names["placement"] and not _IMAGE_SIZE.fullmatch(option):
-                caption = option
-        self.images.append(alternative or caption)
-        return f" {caption} " if is_framed else NOTHING
+
+def _label(external: re.Match[str]) -> str:
+    return f"{NOTHING}{external[1]}{NOTHING}"
+
+
+def _image(options: str) -> _Link:
+    """Only a framed image shows its caption. Otherwise the caption is its alternative text."""
+    names = _names()
+    alternative = caption = ""
+    is_framed = False
+    for option in map(str.strip, options.split("|")):
+        if option.startswith("alt="):
+            alternative = option[4:]
+        elif option in names["frame"]:
+            is_framed = True
+        elif option not in names["placement"] and not _IMAGE_OPTION.fullmatch(option):
+            caption = option
+    return f" {caption} " if is_framed else NOTHING, "", alternative or caption

@@ -7,19 +7,22 @@ from typing import NamedTuple
 from natkey_dagster.tables.attributes import is_bold, is_hidden, read_attributes
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.furniture import arrange
-from natkey_dagster.tables.grid import Cell, Row, header_markup, lay_out, read_span
+from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
 from natkey_dagster.tables.kinds import kind_of
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.templates.expansion import templates_of
-from natkey_dagster.tables.wikitext.cells import render_expanded
-from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells
+from natkey_dagster.tables.wikitext.cells import cells_of
+from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells, split_data_lines
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.styles import visible
 
 _INDENT = re.compile(r"\n[ \t]+")
+_INNER_TABLE = re.compile(r"\{(?=\|)")
+_END = re.compile(r"\}(?<=\n\|\})")
+_ROW_MARK = re.compile(r"\n\|-")
 _CELL_LINE = re.compile(r"\n(?=[|!])")
 
 
@@ -76,11 +79,11 @@ def _emboldened(cell: Cell) -> Cell:
 
 class _Reader:
     def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
+        self._render = cells_of(dialect).render
         self._templates = templates_of(dialect)
         self._rows = Memo(self._row)
-        self._data_cells = Memo(partial(self._cell, False))
-        self._header_cells = Memo(partial(self._cell, True))
+        self._data_cells = Memo(self._cell)
+        self._header_cells = Memo(partial(self._cell, is_header=True))
         self._looks = Memo(_look, 500_000)
         self._attributes = Memo(read_attributes, 500_000)
 
@@ -89,52 +92,58 @@ class _Reader:
         has_nested = False
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
             text = "{|" + text
-        if not text.startswith("{|") or text.find("{|", 2) > 0 or TABLE_TAG.search(text):
+        if not text.startswith("{|") or _INNER_TABLE.search(text, 2) or TABLE_TAG.search(text):
             text, has_nested = flatten(text)
-        text = text.partition("\n|}")[0]
-        opener, newline, text = text.partition("\n")
-        rows = list(map(self._rows.__getitem__, (newline + text).split("\n|-")))
+        if end := _END.search(text):
+            text = text[: end.end() - len("\n|}")]
+        opener, *chunks = _ROW_MARK.split(text)
+        opener, newline, first = opener[2:].partition("\n")
+        rows = list(map(self._rows.__getitem__, [newline + first, *chunks]))
         caption = " ".join([caption for _, caption in rows if caption])
         grid = lay_out([row for row, _ in rows if row])
-        return Grid(grid, caption, self._attributes[opener[2:]], has_nested)
+        return Grid(grid, caption, self._attributes[opener], has_nested)
 
     def _row(self, text: str) -> tuple[Row | None, str]:
         """The row between two |- marks, and any caption that stands there."""
-        first, *lines = _CELL_LINE.split(text)
-        cells: list[Cell | None] = []
-        captions: list[Cell | None] = []
-        data_cells = self._data_cells
-        for line in lines:
-            if line[0] == "!":
-                cells += map(self._header_cells.__getitem__, split_cells(line[1:], True))
-            elif line[1:2] == "+":
-                captions += map(data_cells.__getitem__, split_cells(line[2:], False))
-            elif line.find("||", 1) > 0:
-                cells += map(data_cells.__getitem__, split_cells(line[1:], False))
-            else:
-                cells.append(data_cells[line[1:]])
-        caption = " ".join([cell[0] for cell in captions if cell and cell[0]]) if captions else ""
-        if not cells:
+        first, mark, rest = text.partition("\n|")
+        plain = split_data_lines(rest) if mark and rest[:1] != "+" else None
+        if plain and "\n!" not in first:
+            cells, caption = list(map(self._data_cells.__getitem__, plain)), ""
+        else:
+            first, *lines = _CELL_LINE.split(first if plain else text)
+            cells, caption = self._lines(lines)
+            cells += map(self._data_cells.__getitem__, plain or ())
+        look = self._looks[first.partition("\n")[0].lstrip("-")] if first else None
+        if not cells or (look and look.is_hidden):
             return None, caption
         shown = list(filter(None, cells))
-        look = self._looks[first.partition("\n")[0].lstrip("-")] if first else None
         if look is None:
             return Row(shown), caption
-        if look.is_hidden:
-            return None, caption
         return Row(
             list(map(_emboldened, shown)) if look.is_bold else shown, look.is_footer
         ), caption
 
-    def _cell(self, is_header: bool, source: str) -> Cell | None:
+    def _lines(self, lines: list[str]) -> tuple[list[Cell | None], str]:
+        cells: list[Cell | None] = []
+        captions: list[Cell | None] = []
+        for line in lines:
+            if line[0] == "!":
+                cells += map(self._header_cells.__getitem__, split_cells(line[1:], True))
+            elif line[1:2] == "+":
+                captions += map(self._data_cells.__getitem__, split_cells(line[2:], False))
+            else:
+                cells += map(self._data_cells.__getitem__, split_cells(line[1:], False))
+        return cells, " ".join(
+            [cell[0] for cell in captions if cell and cell[0]]
+        ) if captions else ""
+
+    def _cell(self, source: str, is_header: bool = False) -> Cell | None:
         """None for a hidden cell, which takes no place in its row."""
-        attributes, content = (
-            split_attributes(source) if "=" in source or "|" in source else ("", source)
-        )
-        text, markup = render_expanded(content.lstrip(" \t").rstrip(), self._dialect)
-        if is_header:
-            markup = header_markup(markup)
-        look = self._looks[attributes] if attributes else None
+        look = None
+        if "=" in source or "|" in source:
+            attributes, source = split_attributes(source)
+            look = self._looks[attributes]
+        text, markup = self._render(source.lstrip(" \t").rstrip(), is_header)
         if look is None:
             return text, markup, is_header, None
         if look.is_hidden:

@@ -2,29 +2,38 @@
 
 import re
 from html import unescape
+from html.entities import html5
+from itertools import compress
 
 from natkey_dagster.tables.attributes import is_bold
 from natkey_dagster.tables.tags import (
     BLOCK_TAGS,
     BOLD,
-    ITALIC,
     OTHER,
     PLAIN_TAGS,
     STYLE_OF_TAG,
     collapse,
 )
 
+_BREAK = re.compile(r"<br ?/?>")
+_ONE_RUN = re.compile(r"([^']*+)('{5}|'{2,3})([^'\n]++)\2([^']*+)")
 _QUOTES = re.compile(r"('{2,})")
-_KNOWN_TAGS = "|".join(sorted({*BLOCK_TAGS, *PLAIN_TAGS, *STYLE_OF_TAG}, reverse=True))
-_TAG = re.compile(rf"<(/?)((?i:{_KNOWN_TAGS}))(?=[\s/>])([^<>]*+)>")
+_KNOWN_TAGS = BLOCK_TAGS | PLAIN_TAGS | set(STYLE_OF_TAG)
+_TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*+)(?=[\s/>])([^<>]*+)>")
 _REFERENCE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 
 
 def visible(text: str) -> str:
     """Text without markup as it is shown: references decoded, white space collapsed."""
     if "&" in text:
-        text = _REFERENCE.sub(lambda match: unescape(match[0]), text)
+        text = _REFERENCE.sub(_character, text.replace("&nbsp;", " "))
     return collapse(text)
+
+
+def _character(reference: re.Match[str]) -> str:
+    """Unlike a browser, MediaWiki leaves &notes; alone, although it begins with &not."""
+    name = reference[0][1:]
+    return unescape(reference[0]) if name[0] == "#" else html5.get(name, reference[0])
 
 
 def quotes_to_tags(line: str) -> str:
@@ -62,10 +71,18 @@ def _demote_one_bold(parts: list[str]) -> None:
 
 def strip_styles(text: str) -> tuple[str, int, int, int]:
     """The visible text, and how many of its characters are bold, italic and otherwise styled."""
+    if "<" in text:
+        text = _BREAK.sub(" ", text)
     if "''" in text:
+        if "<" not in text and (one := _ONE_RUN.fullmatch(text)):
+            count = len(visible(one[3]))
+            bold, italic = len(one[2]) > 2, len(one[2]) != 3
+            return visible(one[1] + one[3] + one[4]), count * bold, count * italic, 0
         text = "\n".join([quotes_to_tags(n) if "''" in n else n for n in text.split("\n")])
-    if "<" not in text:
-        return visible(text), 0, 0, 0
+    return _strip_tags(text) if "<" in text else (visible(text), 0, 0, 0)
+
+
+def _strip_tags(text: str) -> tuple[str, int, int, int]:
     first, *parts = _TAG.split(text)
     pieces = [first]
     styled: tuple[list[str], ...] = ([], [], [])
@@ -73,8 +90,10 @@ def strip_styles(text: str) -> tuple[str, int, int, int]:
     depth = [0, 0, 0]
     for at in range(0, len(parts), 4):
         closes, name, attributes, piece = parts[at : at + 4]
-        name = name.lower()
-        if name in BLOCK_TAGS:
+        written, name = name, name.lower()
+        if name not in _KNOWN_TAGS:
+            piece = f"<{closes}{written}{attributes}>{piece}"
+        elif name in BLOCK_TAGS:
             piece = " " + piece
         if closes:
             if opened.get(name):
@@ -83,9 +102,9 @@ def strip_styles(text: str) -> tuple[str, int, int, int]:
             opened.setdefault(name, []).append(style)
             depth[style] += 1
         pieces.append(piece)
-        for style in (BOLD, ITALIC, OTHER):
-            if depth[style]:
-                styled[style].append(piece)
+        if piece:
+            for pieces_in_style in compress(styled, depth):
+                pieces_in_style.append(piece)
     bold, italic, other = [len(visible("".join(part))) if part else 0 for part in styled]
     return visible("".join(pieces)), bold, italic, other
 
