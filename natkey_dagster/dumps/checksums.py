@@ -1,16 +1,10 @@
 """Files checked against their manifest, each read only once."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.dumps.manifest import ListedFile
-
-
-def digest_of(path: Path, algorithm: str) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, algorithm).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -24,7 +18,7 @@ class Checksums:
             return False
         note = self._note(path, listed.algorithm)
         if not note.exists():
-            write_atomically(note, digest_of(path, listed.algorithm).encode())
+            write_atomically(note, listed.digest_of(path).encode())
         return note.read_text() == listed.digest
 
     def remember(self, path: Path, listed: ListedFile) -> None:

@@ -12,7 +12,7 @@ from rich.filesize import decimal
 
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.dumps import web
-from natkey_dagster.dumps.checksums import Checksums, digest_of
+from natkey_dagster.dumps.checksums import Checksums
 from natkey_dagster.dumps.manifest import ListedFile
 from natkey_dagster.dumps.mirror import Offer
 from natkey_dagster.progress import progress, say, track
@@ -80,7 +80,7 @@ class Download:
         advance(self._received(file))
         for _ in range(2):
             web.retrying(partial(self._resume, file, advance), url)
-            if digest_of(part, file.algorithm) == file.digest:
+            if file.digest_of(part) == file.digest:
                 self.checksums.remember(part.replace(self.folder / file.name), file)
                 return
             advance(-self._received(file))

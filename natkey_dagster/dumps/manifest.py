@@ -1,5 +1,6 @@
 """The lists of files and checksums that Wikimedia publishes beside a dump."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.progress import say
 
 EXPORT_MANIFEST = "SHA256SUMS"
 LEGACY_MANIFEST = "dumpstatus.json"
@@ -27,6 +29,10 @@ class ListedFile(NamedTuple):
     algorithm: str
     digest: str
     size: int | None = None
+
+    def digest_of(self, path: Path) -> str:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, self.algorithm).hexdigest()
 
 
 class Listing(NamedTuple):
@@ -63,21 +69,31 @@ def listings_in(folder: Path) -> Iterator[Listing]:
 
 
 def is_whole(files: Iterable[Path]) -> bool:
-    """Whether a manifest beside the files lists exactly these as one dump of every article."""
+    """Whether a manifest beside the files lists exactly these as one dump of every article.
+
+    Pages missing from a whole dump count as gone, so the checksums must match too.
+    """
     paths = list(files)
     folders = {path.parent.resolve() for path in paths}
     if len(folders) != 1:
         return False
-    sizes = {path.name: path.stat().st_size for path in paths}
+    folder, names = folders.pop(), {path.name for path in paths}
     try:
         return any(
             listing.is_whole
-            and {file.name for file in listing.files} == sizes.keys()
-            and all(file.size in (None, sizes[file.name]) for file in listing.files)
-            for listing in listings_in(folders.pop())
+            and {file.name for file in listing.files} == names
+            and all(_is_as_listed(folder / file.name, file) for file in listing.files)
+            for listing in listings_in(folder)
         )
-    except InputError:  # A file of that name which is about something else shows nothing.
+    except InputError as error:
+        say(f"The files do not count as a whole dump: {error}")
         return False
+
+
+def _is_as_listed(path: Path, file: ListedFile) -> bool:
+    if file.digest_of(path) != file.digest:
+        raise InputError(f"{path} does not match the checksum in its manifest.")
+    return True
 
 
 def is_increment(name: str) -> bool:

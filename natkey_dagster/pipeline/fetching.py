@@ -40,7 +40,7 @@ def arrived_dumps(home: Home, wiki: str | None = None) -> list[ArrivedDump]:
     for dated in sorted(home.dumps.glob(f"{wiki or '*'}/*-*-*/")):
         try:
             name, date = checked_wiki(dated.parent.name), datetime.date.fromisoformat(dated.name)
-            for folder in sorted(dated.glob("**")):
+            for folder in sorted(dated.glob("**/")):
                 arrived += [ArrivedDump(name, date, *each) for each in _deliveries(home, folder)]
         except (InputError, ValueError, OSError) as error:  # It must not hold up the others.
             say(f"Skipping {dated}: {error}")
@@ -51,7 +51,11 @@ def _deliveries(home: Home, folder: Path) -> Iterator[tuple[list[Path], bool]]:
     checksums = _checksums(home)
     for listing in listings_in(folder):
         files = {folder / file.name: file for file in listing.files}
-        if all(map(Path.is_file, files)) and all(map(checksums.matches, files, files.values())):
+        if not all(map(Path.is_file, files)):
+            continue
+        if wrong := [path for path, file in files.items() if not checksums.matches(path, file)]:
+            say(f"{wrong[0]} does not match its manifest, so its dump has not arrived.")
+        else:
             yield list(files), listing.is_whole
     if pages := sorted(folder.glob(NAMED_PAGE.format(wiki="*", date="*", page="*", revisions="*"))):
         yield pages, False

@@ -11,9 +11,8 @@ import pytest
 from typer.testing import CliRunner
 
 from natkey_dagster.cli.fetch import app
-from natkey_dagster.dumps import checksums
 from natkey_dagster.dumps.kinds import Kind
-from natkey_dagster.dumps.manifest import is_whole
+from natkey_dagster.dumps.manifest import ListedFile, is_whole
 from natkey_dagster.dumps.web import ATTEMPTS, FetchError
 from natkey_dagster.errors import InputError
 from natkey_dagster.pipeline.fetching import arrived_dumps, fetch_dump, fetch_increments
@@ -213,13 +212,14 @@ def test_a_copied_folder_arrives_once_every_file_is_right(home, monkeypatch):
     for name, content in steps:
         (folder / name).write_bytes(content)
         assert arrived_dumps(home) == []
+    assert not is_whole([folder / FIRST, folder / SECOND])
     (folder / SECOND).write_bytes(FILES[SECOND])
     (dump,) = arrived_dumps(home)
     assert dump.complete
     assert is_whole(dump.files[::-1])
     assert not is_whole(dump.files[:1])
     assert not is_whole([])
-    monkeypatch.delattr(checksums, "digest_of")
+    monkeypatch.delattr(ListedFile, "digest_of")
     assert arrived_dumps(home) == [dump]
 
 
