@@ -13,6 +13,8 @@ import random
 import re
 import zlib
 from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +29,13 @@ from natkey_dagster.tables.wikitext.parse import parse_grid
 from natkey_dagster.tables.wikitext.scan import scan
 
 Grid = list[list[Any]]
-IMAGE_ONLY = object()
-"""The local wiki has no files, so it cannot say what such a cell shows. Nobody is scored on it."""
+
+
+@dataclass(eq=False)
+class Shown:
+    text: str | None
+    """None for a cell of images alone: the local wiki has no files, so nobody is scored on it."""
+
 
 # What a bare English wiki cannot render: templates, extensions, other wikis' namespace names.
 UNRENDERABLE = re.compile(
@@ -37,11 +44,15 @@ UNRENDERABLE = re.compile(
     re.I,
 )
 UNSEEN = (
-    ".//style | .//sup[@class='reference'] | .//*[contains(@class, 'mw-editsection')]"
+    ".//style | .//sup[contains(@class, 'reference')] | .//*[contains(@class, 'mw-editsection')]"
     " | .//*[contains(@class, 'mw-ext-cite-error')] | .//a[contains(@class, 'autonumber')]"
     " | .//*[contains(translate(@style, ' ', ''), 'display:none')] | .//*[@id='toc']"
     " | .//*[contains(translate(@style, ' ', ''), 'visibility:hidden')] | .//*[@class='sortkey']"
     " | .//*[contains(@typeof, 'mw:File') and not(contains(@typeof, 'mw:File/'))]/figcaption"
+)
+MISSING_FILE = (
+    ".//a[contains(@href, 'wpDestFile') or contains(@href, 'index.php/File:')]"
+    " | .//*[contains(@class, 'mw-broken-media')]"
 )
 BLOCKS = "br hr p div center li dd dt ul ol dl td th caption table pre blockquote h1 h2 h3 h4 h5 h6"
 
@@ -103,13 +114,11 @@ def reference(html: str) -> Grid:
     return expand([[(shown(cell), cell.attrib) for cell in row.xpath("td | th")] for row in rows])
 
 
-def shown(cell: Any) -> Any:
-    images = cell.xpath(
-        ".//a[contains(@href, 'wpDestFile')] | .//*[contains(@class, 'broken-media')]"
-    )
+def shown(cell: Any) -> Shown:
+    images = cell.xpath(MISSING_FILE)
     for image in images:
         image.drop_tree()
-    return squeeze(cell.text_content()) or (IMAGE_ONLY if images else "")
+    return Shown(squeeze(cell.text_content()) or (None if images else ""))
 
 
 def with_natkey(source: str) -> Grid:
@@ -140,26 +149,29 @@ def with_mwparserfromhell(source: str) -> Grid:
 
 
 def score(read: Callable[[str], Grid], truth: dict[str, Grid], verbose: bool) -> str:
-    """A table of the wrong shape, or one that raises, counts all its cells as wrong."""
-    shapes = right = cells = 0
+    """A spanning cell counts once, and is right only if it is right at every position.
+
+    A table of the wrong shape, or one that raises, counts all its cells as wrong.
+    """
+    shapes = right = total = 0
     for source, expected in truth.items():
-        cells += sum(cell is not IMAGE_ONLY for row in expected for cell in row)
+        cells = {cell for row in expected for cell in row if cell and cell.text is not None}
+        total += len(cells)
         try:
             grid = read(source)
         except Exception:
             continue
         if list(map(len, grid)) != list(map(len, expected)):
             if verbose:
-                print("shape", len(grid), len(expected), repr(source[:300]))
+                print("shape", repr(source[:300]))
             continue
+        pairs = zip(chain(*grid), chain(*expected), strict=True)
+        wrong = {cell: text for text, cell in pairs if cell in cells and text != cell.text}
         shapes += 1
-        rows = zip(grid, expected, strict=True)
-        pairs = [p for row in rows for p in zip(*row, strict=True) if p[1] is not IMAGE_ONLY]
-        wrong = [pair for pair in pairs if pair[0] != pair[1]]
-        right += len(pairs) - len(wrong)
+        right += len(cells) - len(wrong)
         if verbose and wrong:
-            print("text", len(wrong), wrong[0])
-    return f"shape {shapes / len(truth):.2%} of {len(truth)}  text {right / cells:.2%} of {cells}"
+            print("text", len(wrong), next(iter(wrong.items())))
+    return f"shape {shapes / len(truth):.2%} of {len(truth)}  text {right / total:.2%} of {total}"
 
 
 def main() -> None:

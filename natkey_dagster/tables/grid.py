@@ -1,7 +1,10 @@
 """Cells as written, laid out on a grid as a browser does it (HTML's "forming a table")."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
 
 from natkey_dagster.tables.limits import (
     MAX_CELLS,
@@ -19,7 +22,8 @@ A bare tuple, because a dump has millions and a named one costs five times as mu
 """
 
 EMPTY: Cell = ("", None, False, None)
-_MAX_OVERHANG = 30
+_MAX_GAP = 30
+_spans = attrgetter("spans")
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
 
@@ -49,14 +53,16 @@ def read_span(rowspan: str | None, colspan: str | None) -> tuple[int, int] | Non
 
 def lay_out(rows: Sequence[Row]) -> list[Row]:
     """Expand spans and fill short rows. A row in which no cell begins has no height, and goes."""
-    if any(row.spans for row in rows):
-        grid, width = _expand_spans(rows)
-    else:
-        grid = [row for row in rows if row.cells]
-        width = max([len(row.cells) for row in grid], default=0)
+    has_spans = any(map(_spans, rows))
+    grid = _expand_spans(rows) if has_spans else [row for row in rows if row.cells]
+    width = max([len(row.cells) for row in grid], default=0)
+    if has_spans and width > _MAX_GAP:
+        grid, width = _close_gaps(grid, width)
     check_limit(width * len(grid), MAX_CELLS, "cells in a table")
     return [
-        row if len(row.cells) == width else _moved(row, [*row.cells, *[EMPTY] * width][:width])
+        row
+        if len(row.cells) == width
+        else _moved(row, [*row.cells, *[EMPTY] * (width - len(row.cells))])
         for row in grid
     ]
 
@@ -67,46 +73,35 @@ def _moved(row: Row, cells: list[Cell]) -> Row:
     return moved
 
 
-def _expand_spans(rows: Sequence[Row]) -> tuple[list[Row], int]:
-    """The rows with a cell at each position that it covers, and the table's width.
-
-    Editors write colspan=99 for "all the rest". Such a span adds no columns.
-    """
+def _expand_spans(rows: Sequence[Row]) -> list[Row]:
+    """The rows with a cell at each position that it covers."""
     grid = []
     hanging: dict[int, tuple[Cell, int]] = {}
-    width = positions = characters = 0
+    positions = characters = 0
     for index, row in enumerate(rows):
         if not row.cells:
             continue
         if hanging:
             hanging = {column: held for column, held in hanging.items() if held[1] > index}
-        begun = len(row.cells)
         if row.spans or hanging:
-            cells, begun = _place(row.cells, index, hanging)
-            row = _moved(row, cells)
-            positions += len(cells)
+            row = _moved(row, _place(row.cells, index, hanging))
+            positions += len(row.cells)
             characters += sum(map(len, row.texts))
             if positions > MAX_CELLS or characters > MAX_TEXT:
                 check_limit(positions, MAX_CELLS, "cells in a table")
                 check_limit(characters, MAX_TEXT, "characters in a table with its spans expanded")
-        if begun > width:
-            width = begun
         grid.append(row)
-    reaches = [len(row.cells) for row in grid if len(row.cells) <= width + _MAX_OVERHANG]
-    return grid, max([width, *reaches])
+    return grid
 
 
-def _place(
-    written: Sequence[Cell], index: int, hanging: dict[int, tuple[Cell, int]]
-) -> tuple[list[Cell], int]:
-    """Put a row's cells between those hanging from above; also count columns to its last start."""
+def _place(written: Sequence[Cell], index: int, hanging: dict[int, tuple[Cell, int]]) -> list[Cell]:
+    """Put a row's cells between those that hang from above, and hang up its own."""
     cells: list[Cell] = []
-    column = begun = 0
+    column = 0
     for cell in written:
         while column in hanging:
             cells.append(hanging[column][0])
             column += 1
-        begun = column + 1
         if not cell[3]:
             cells.append(cell)
             column += 1
@@ -114,10 +109,35 @@ def _place(
         down, across = cell[3]
         cells += [cell] * across
         if down > 1:
-            hanging.update(dict.fromkeys(range(column, column + across), (cell, index + down)))
+            for covered in range(column, column + across):
+                hanging[covered] = cell, index + down
         column += across
-        check_limit(column, MAX_CELLS, "cells in a table")
-    if hanging:
-        rest = range(column, max(hanging) + 1)
-        cells += [hanging[at][0] if at in hanging else EMPTY for at in rest]
-    return cells, begun
+        if column > MAX_CELLS:
+            check_limit(column, MAX_CELLS, "cells in a table")
+    if hanging and (last := max(hanging)) >= column:
+        cells += [hanging[at][0] if at in hanging else EMPTY for at in range(column, last + 1)]
+    return cells
+
+
+def _close_gaps(grid: list[Row], width: int) -> tuple[list[Row], int]:
+    """Drop long runs of columns in which no cell begins, to which a browser gives no width.
+
+    They come from editors who write colspan=99 for "all the rest".
+    """
+    starts = {width}
+    for row in grid:
+        column = 0
+        while column < len(row.cells):
+            starts.add(column)
+            column += (row.cells[column][3] or (1, 1))[1]
+    kept = [
+        column
+        for start, end in pairwise(sorted(starts))
+        for column in (range(start, end) if end - start <= _MAX_GAP else [start])
+    ]
+    if len(kept) == width:
+        return grid, width
+    return [
+        _moved(row, [row.cells[at] for at in kept[: bisect_left(kept, len(row.cells))]])
+        for row in grid
+    ], len(kept)

@@ -11,12 +11,13 @@ from natkey_dagster.tables.wikitext.links import Links
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.styles import strip_styles
 
-_SPECIAL = r"\[\]<&_\n'\x01\x02\xad\u200b\u200e\u200f\ufeff"
+_SPECIAL = r"\[\]<&_\n\x01\x02\xad\u200b\u200e\u200f\ufeff"
+_TEXT = rf"[^{_SPECIAL}']*+(?:'(?!')[^{_SPECIAL}']*+)*+"
 # Most cells are plain text around at most one link, perhaps all in bold or italics.
 _SIMPLE = re.compile(
-    rf"('''|''|)([^{_SPECIAL}]*+)"
+    rf"('''|''|)({_TEXT})"
     rf"(?:\[\[(?! )([^{_SPECIAL}{{}}>|:%#\xa0\t]++)(?<! )"
-    rf"(?:\|([^{_SPECIAL}]++))?\]\]([^{_SPECIAL}]*+))?\1"
+    rf"(?:\|(?!\])({_TEXT}))?\]\]({_TEXT}))?\1"
 )
 _LINE_START = re.compile(r"\n(?:[*#:;]++|-{4,}+|(={1,6})([^\n]+)\1[ \t]*+(?=\n|\Z))")
 _DEFINITION = re.compile(r"(\n[*#:]*+;[^:\n\[<]*+):")
@@ -41,6 +42,8 @@ class Cells:
         if CALLED in text:
             templates = text.count(CALLED)
             text = text.replace(CALLED, "")
+        if "&" in text:
+            text = text.replace("&nbsp;", "\xa0")
         simple = _SIMPLE.fullmatch(text)
         if simple is None or "  " in text:
             return self._render_any(text, templates, is_header)

@@ -1,8 +1,11 @@
-"""Remove the elements that a style hides, such as sort keys."""
+"""Remove the elements that a style hides, such as sort keys, and footnote marks."""
 
 import re
 
-_HIDING = r"""(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden|class\s*+=[\s"']*+sortkey)"""
+_HIDING = (
+    r"(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden"
+    r"""|class\s*+=[\s"']*+(?:sortkey|reference\b))"""
+)
 _OPENER = re.compile(rf"<([a-z]++)\s[^<>]*?{_HIDING}[^<>]*+>", re.I)
 # A hidden element with no element of the same name inside, so that its end is plain.
 _ELEMENT = re.compile(_OPENER.pattern + r"(?:[^<]++|<(?!/?\1\b))*+</\1\s*+>", re.I)
@@ -15,8 +18,8 @@ def remove_hidden(text: str) -> str:
     if "=" not in text or not _OPENER.search(text):
         return text
     text = _ELEMENT.sub("", text)
-    if _OPENER.search(text) and len(_TREE_MARK.findall(text)) <= _MAX_TREE_MARKS:
-        text = _prune(text)
+    if (nested := _OPENER.search(text)) and len(_TREE_MARK.findall(text)) <= _MAX_TREE_MARKS:
+        text = text[: nested.start()] + _prune(text[nested.start() :])
     unclosed = _OPENER.search(text)
     return text[: unclosed.start()] if unclosed else text
 
@@ -26,7 +29,13 @@ def _prune(text: str) -> str:
     import mwparserfromhell
 
     code = mwparserfromhell.parse(text, skip_style_tags=True)
-    for tag in reversed(code.filter_tags()):
-        if _OPENER.match(str(tag)):
-            code.remove(tag)
-    return str(code)
+    kept = []
+    for node in code.nodes:
+        source = str(node)
+        if _OPENER.match(source):
+            continue
+        if isinstance(node, mwparserfromhell.nodes.Tag) and _OPENER.search(source):
+            node.contents = _prune(str(node.contents))
+            source = str(node)
+        kept.append(source)
+    return "".join(kept)

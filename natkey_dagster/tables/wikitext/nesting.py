@@ -27,7 +27,7 @@ def flatten(text: str) -> tuple[str, bool]:
     for tag, value in _events(text):
         if not tag:
             if in_cell and in_cell[0]:
-                out.append(value.replace("\n|", f"\n{NOTHING}|").replace("\n!", f"\n{NOTHING}!"))
+                out.append(_inert(value) if "|" in value or "!" in value else value)
             continue
         if in_cell and (tag == "/table" or (tag == "table" and not in_cell[-1])):
             in_cell.pop()
@@ -44,10 +44,17 @@ def flatten(text: str) -> tuple[str, bool]:
             if tag == "tr" or (tag in ("td", "th") and not in_row):
                 out.append("\n|- " + (_one_line(value) if tag == "tr" else ""))
             if tag in _MARK_OF_TAG:
-                out.append(f"\n{_MARK_OF_TAG[tag]} {_one_line(value)} |\n{NOTHING}")
+                out.append(f"\n{_MARK_OF_TAG[tag]} {_one_line(value)} | ")
             in_cell[0] = tag in _MARK_OF_TAG
             in_row = tag in ("tr", "td", "th") or (in_row and tag in ("/td", "/th"))
     return "".join(out), has_nested
+
+
+def _inert(text: str) -> str:
+    """The text with nothing in it that would begin a new cell."""
+    for mark in ("\n|", "\n!", "||", "||", "!!", "!!"):
+        text = text.replace(mark, NOTHING.join(mark))
+    return text
 
 
 def _one_line(attributes: str) -> str:

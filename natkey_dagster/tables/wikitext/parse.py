@@ -143,7 +143,7 @@ class _Reader:
         if "=" in source or "|" in source:
             attributes, source = split_attributes(source)
             look = self._looks[attributes]
-        text, markup = self._render(source.lstrip(" \t").rstrip(), is_header)
+        text, markup = self._render(source.lstrip(" \t").rstrip(" \t\n\x02"), is_header)
         if look is None:
             return text, markup, is_header, None
         if look.is_hidden:

@@ -26,7 +26,7 @@ _REFERENCE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0
 def visible(text: str) -> str:
     """Text without markup as it is shown: references decoded, white space collapsed."""
     if "&" in text:
-        text = _REFERENCE.sub(_character, text.replace("&nbsp;", " "))
+        text = _REFERENCE.sub(_character, text)
     return collapse(text)
 
 
