@@ -15,7 +15,7 @@ from natkey_dagster.tables.table import Table
 
 Record = dict[str, Any]
 
-HEADER = ("time (UTC)", "revision", "change", "key", "column", "old", "new", "note")
+HEADER = ("time (UTC)", "revision", "key", "change", "")
 
 
 def changes(
@@ -103,13 +103,15 @@ def _lines(log: Iterable[Record]) -> Iterator[tuple[object, ...]]:
     for record in log:
         is_first, revision_id = record["revision_id"] != revision_id, record["revision_id"]
         when = (f"{record['timestamp']:%Y-%m-%d %H:%M}", revision_id) if is_first else ("", "")
-        change, cells = record["change"], " | ".join(record["cells"] or ())
-        yield (
-            *when,
-            change.replace("_", " "),
-            " + ".join(record["key_value"] or ()),
-            record["column_name"],
-            cells if change == "row_removed" else record["old_value"],
-            cells if change == "row_added" else record["new_value"],
-            "reverted" if record["is_reverted"] else "revert" if record["is_revert"] else "",
-        )
+        note = "reverted" if record["is_reverted"] else "revert" if record["is_revert"] else ""
+        yield *when, " + ".join(record["key_value"] or ()), _in_words(record), note
+
+
+def _in_words(record: Record) -> str:
+    change, column = record["change"].replace("_", " "), record["column_name"] or "(no header)"
+    if record["cells"] is not None:
+        return f"{change}: {' | '.join(record['cells'])}"
+    if record["new_value"] is None:
+        return f"{change}: {column}"
+    what = column if change == "cell changed" else change
+    return f"{what}: {record['old_value'] or '(empty)'} → {record['new_value'] or '(empty)'}"

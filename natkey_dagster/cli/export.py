@@ -11,7 +11,7 @@ from natkey_dagster.progress import say
 
 PagesOption = Annotated[
     list[str] | None,
-    typer.Option("--page", metavar="TITLE", help="Only this page. May be given several times."),
+    typer.Option("--pages", metavar="TITLE", help="Only this page. Repeatable."),
 ]
 
 

@@ -12,10 +12,12 @@ from typing import NamedTuple
 from natkey_dagster.histories.history import History
 
 REVERT_RADIUS = 15
-"""How many edits one revert may undo; the usual figure in research on Wikipedia's reverts."""
+"""How many edits a revert may reach back."""
 
 Cells = list[str]
 Pair = tuple[int, int]
+Rows = dict[int, dict[int, str]]
+"""The cells of each entity, by column id."""
 
 
 class Change(NamedTuple):
@@ -65,39 +67,32 @@ def edits_of(history: History, keys: Mapping[int, Sequence[int]]) -> list[Edit]:
     """The log of a history, given the key columns of those of its schemas that have a key."""
     if not keys:
         return []
-    entities, edits = _Entities(), []
-    standing: list[tuple[_State, int]] = []
-    before = _State([])
+    entities, log, before = _Entities(), _Log(), _State([])
     for revision_id, timestamp, after in _states(history, keys):
-        changes = [*_column_changes(before, after), *entities.follow(before, after)]
-        if changes:
-            edits.append(Edit(revision_id, timestamp, changes))
-            _mark_revert(edits, standing, after)
+        if changes := [*_column_changes(before, after), *entities.follow(before, after)]:
+            log.add(Edit(revision_id, timestamp, changes), before, after)
         before = after
-    return edits
+    return log.edits
 
 
-def replay(changes: Iterable[Change]) -> dict[int, dict[int, str]]:
-    """Each entity's non-empty cells by column id, after the changes from a history's start."""
-    rows: dict[int | None, dict[int | None, str]] = {}
+def replay(changes: Iterable[Change], rows: Rows | None = None) -> Rows:
+    """Apply changes to `rows`, in place, or to the nothing with which a history starts."""
+    rows = {} if rows is None else rows
     for change in changes:
-        match change.kind:
-            case "row_added":
-                rows[change.entity] = dict(
-                    zip(change.column_ids or (), change.cells or (), strict=True)
-                )
-            case "row_removed":
-                del rows[change.entity]
-            case "cell_changed":
-                rows[change.entity][change.column_id] = change.new_value or ""
-            case "column_removed":
+        match change:
+            case Change("row_added", entity=int(entity)):
+                rows[entity] = dict(zip(change.column_ids or (), change.cells or (), strict=True))
+            case Change("row_removed", entity=int(entity)):
+                del rows[entity]
+            case Change("cell_changed", entity=int(entity), column_id=int(id_), new_value=str(new)):
+                rows[entity][id_] = new
+            case Change("column_added", column_id=int(id_)):
                 for cells in rows.values():
-                    cells.pop(change.column_id, None)
-    return {
-        entity: {column: text for column, text in cells.items() if text and column is not None}
-        for entity, cells in rows.items()
-        if entity is not None
-    }
+                    cells[id_] = ""
+            case Change("column_removed", column_id=int(id_)):
+                for cells in rows.values():
+                    del cells[id_]
+    return rows
 
 
 def _states(
@@ -230,17 +225,46 @@ def _changed_cells(
             yield column, name, old.get(column), text
 
 
-def _mark_revert(edits: list[Edit], standing: list[tuple[_State, int]], state: _State) -> None:
-    """If the last edit brought back an earlier state, mark it and the edits that it undid.
+class _Log:
+    """Collects edits, and marks those that undo others."""
 
-    `standing` holds each edit that is neither reverted nor a revert, with the state after it.
-    """
-    for depth in range(len(standing) - 2, max(len(standing) - 2 - REVERT_RADIUS, -1), -1):
-        earlier = standing[depth][0]
-        if earlier.schema == state.schema and earlier.rows == state.rows:
-            for _, index in standing[depth + 1 :]:
-                edits[index] = edits[index]._replace(reverted_by=edits[-1].revision_id)
-            edits[-1] = edits[-1]._replace(is_revert=True)
-            del standing[depth + 1 :]
-            return
-    standing.append((state, len(edits) - 1))
+    def __init__(self) -> None:
+        self.edits: list[Edit] = []
+        self._standing: list[tuple[int, _State]] = []
+        """The edits that are neither reverted nor reverts, each with the state before it."""
+
+    def add(self, edit: Edit, before: _State, after: _State) -> None:
+        if undone := self._undone_by(edit, after):
+            for index, _ in self._standing[undone]:
+                self.edits[index] = self.edits[index]._replace(reverted_by=edit.revision_id)
+            del self._standing[undone]
+            edit = edit._replace(is_revert=True)
+        elif self.edits:  # Removing a table is no revert of its creation.
+            self._standing.append((len(self.edits), before))
+        self.edits.append(edit)
+
+    def _undone_by(self, edit: Edit, after: _State) -> slice | None:
+        """All edits since the state that is back, or the one whose changes are all taken back."""
+        for depth in reversed(range(len(self._standing))[-REVERT_RADIUS:]):
+            index, before = self._standing[depth]
+            if before.schema == after.schema and before.rows == after.rows:
+                return slice(depth, None)
+            if _are_opposite(self.edits[index].changes, edit.changes):
+                return slice(depth, depth + 1)
+        return None
+
+
+def _are_opposite(first: list[Change], second: list[Change]) -> bool:
+    if len(first) != len(second):
+        return False
+    steps = set(map(_step, first))
+    return all((what, new, old) in steps for what, old, new in map(_step, second))
+
+
+def _step(change: Change) -> tuple[object, object, object]:
+    """What changed, from what and to what. None stands for not being there."""
+    what = (change.entity, change.column_id)
+    if change.kind in ("cell_changed", "column_renamed"):
+        return what, change.old_value, change.new_value
+    content = tuple(change.cells or ())
+    return (what, None, content) if change.kind.endswith("added") else (what, content, None)

@@ -13,7 +13,7 @@ _KEPT_IN_TITLES = ";:@$!*(),/"
 
 @dataclass(frozen=True)
 class Source:
-    """A wiki whose dumps give no web address has no links, and URNs for its revisions."""
+    """A wiki whose dumps give no web address has no links, and URNs in place of URLs."""
 
     wiki: str
     site: str = ""
@@ -61,6 +61,9 @@ class Source:
 
     def diff_url(self, revision_id: int) -> str | None:
         return self._url("diff=prev&oldid", revision_id)
+
+    def page_iri(self, page_id: int) -> str:
+        return self._url("curid", page_id) or f"urn:natkey:page:{self.wiki}:{page_id}"
 
     def revision_iri(self, revision_id: int) -> str:
         return self.revision_url(revision_id) or f"urn:natkey:revision:{self.wiki}:{revision_id}"

@@ -23,7 +23,7 @@ def write_csvw(histories: Iterable[KeyedHistory], folder: Path) -> int:
     count = 0
     for standing in map(Standing, histories):
         if standing.table.kind == "data" and standing.table.width:
-            path = folder / f"{file_name(standing.id)}.csv"
+            path = folder / f"{standing.id}.csv"
             rows = [_titles(standing), *standing.table.entity_rows]
             with path.open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(inert, row) for row in rows)
@@ -31,10 +31,6 @@ def write_csvw(histories: Iterable[KeyedHistory], folder: Path) -> int:
             path.with_name(f"{path.name}-metadata.json").write_bytes(f"{metadata}\n".encode())
             count += 1
     return count
-
-
-def file_name(table_id: str) -> str:
-    return re.sub(r"[^\w-]", "-", table_id)
 
 
 def inert(text: str) -> str:
@@ -53,7 +49,7 @@ def _metadata(standing: Standing, url: str) -> Record:
     source = standing.source
     metadata = {
         "@context": "http://www.w3.org/ns/csvw",
-        "@id": table_iri(standing.id),
+        "@id": table_iri(standing),
         "url": url,
         "dc:title": standing.title,
         "dc:rights": source.attribution,
@@ -93,7 +89,7 @@ def _schema(standing: Standing) -> Record:
     if not standing.key_holds:
         return {"columns": columns}
     key = [names[column] for column in standing.key]
-    about = row_iri(standing.id, [f"{{{name}}}" for name in key])
+    about = row_iri(table_iri(standing), [f"{{{name}}}" for name in key])
     return {"columns": columns, "primaryKey": key, "aboutUrl": about}
 
 

@@ -6,14 +6,17 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-
-def table_iri(table_id: str) -> str:
-    return f"urn:natkey:table:{quote(table_id, safe=':')}"
+from natkey_dagster.outputs.standing import Standing
 
 
-def row_iri(table_id: str, key_parts: Iterable[str]) -> str:
+def table_iri(standing: Standing) -> str:
+    """It outlasts edits to the table and moves of its page."""
+    return f"{standing.source.page_iri(standing.keyed.history.page_id)}#{standing.id}"
+
+
+def row_iri(table: str, key_parts: Iterable[str]) -> str:
     """`key_parts` are percent-encoded key values, or URI template variables for them."""
-    return f"{table_iri(table_id)}#{','.join(key_parts)}"
+    return f"{table}/{','.join(key_parts)}"
 
 
 @cache

@@ -37,7 +37,7 @@ def write_triples(histories: Iterable[KeyedHistory], path: Path) -> int:
 
 def _triples(standing: Standing) -> Iterator[Triple]:
     source, names = standing.source, standing.table.column_names
-    table = NamedNode(table_iri(standing.id))
+    table = NamedNode(table_iri(standing))
     revision = NamedNode(source.revision_iri(standing.version.revision_id))
     yield Triple(table, TYPE, TABLE)
     yield Triple(table, TITLE, Literal(standing.title))
@@ -53,7 +53,7 @@ def _triples(standing: Standing) -> Iterator[Triple]:
         (NamedNode(relation_iri(each["relation"])), each["object"]) for each in standing.relations
     ]
     for position, key_value in standing.identified.items():
-        row = NamedNode(row_iri(standing.id, [quote(text, safe="") for text in key_value]))
+        row = NamedNode(row_iri(table.value, [quote(text, safe="") for text in key_value]))
         yield Triple(row, LABEL, Literal(", ".join(filter(None, key_value))))
         yield Triple(row, PART_OF, table)
         yield Triple(row, DERIVED_FROM, revision)

@@ -31,7 +31,7 @@ STYLE = {
         ["text.color", "axes.edgecolor", "grid.color", "xtick.color", "ytick.color"], MUTED
     ),
 }
-HISTORY_LENGTHS = {"1": 1, "2": 2, "3–5": 5, "6–10": 10, "11–30": 30, "31–100": 100, "more": 2**63}
+HISTORY_LENGTHS = {"1": 1, "2–3": 3, "4–9": 9, "10–29": 29, "30–99": 99, "100+": 2**63}
 
 
 class Plot(NamedTuple):
@@ -66,7 +66,7 @@ def _growth(axes: Axes, figures: Figures) -> None:
         counts = list(accumulate(figures.growth[month] for month in months[:-1]))
         axes.stairs(counts, days, fill=True, color=PLAIN, alpha=0.25)
         axes.stairs(counts, days, baseline=None, color=PLAIN, linewidth=1.5)
-        axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
+        axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=6))
         axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     _count_upwards(axes)
 
@@ -97,7 +97,7 @@ PLOTS = (
 def write_plots(figures: Figures, folder: Path) -> None:
     with matplotlib.rc_context(STYLE):
         for plot in PLOTS:
-            figure = Figure(figsize=(4.2, 2.1), layout="constrained")
+            figure = Figure(figsize=(3.3, 1.8), layout="constrained")
             plot.draw(figure.subplots(), figures)
             metadata = {"Date": None, "Creator": None}
             figure.savefig(folder / f"{plot.name}.svg", transparent=True, metadata=metadata)

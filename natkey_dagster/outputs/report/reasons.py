@@ -11,7 +11,7 @@ from natkey_dagster.keys.features import Subject
 from natkey_dagster.keys.prediction import Key
 from natkey_dagster.outputs.batches import batches
 from natkey_dagster.outputs.standing import Standing
-from natkey_dagster.pipeline.key_training import active_key_model
+from natkey_dagster.pipeline.key_models import active_key_model
 from natkey_dagster.pipeline.reading import KeyedHistory, published_ledgers
 from natkey_dagster.store.catalogue.keys import KEY_FEATURES
 from natkey_dagster.store.home import Home
