@@ -1,0 +1,31 @@
+PYTHON ?= python3
+DUMPS ?= ../shared/data/dumps
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo ui test lint bench install
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,cluster]"
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/natkey demo
+
+ui: $(INSTALLED)
+	$(BIN)/natkey ui --home natkey-demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.pipeline.speed $(DUMPS)

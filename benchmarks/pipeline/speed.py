@@ -1,0 +1,126 @@
+"""natkey beside its peers, in one run: `make bench`.
+
+python -m benchmarks.pipeline.speed DUMPS [SECTION...]
+
+DUMPS holds `history/` and `current/`. The sections are history, current, start and scale.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.pipeline.inputs import merged, only, written
+from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
+from natkey_dagster.dumps.export import read_pages
+
+HISTORIES = [
+    "enwiki-history-excerpt.xml.bz2",
+    "dsbwiki-history.xml.xz",
+    "wikivg-history.xml.xz",
+    "enwiki-kosovo-history.xml.xz",
+    "gagwiki-history.xml.xz",
+    "vlswiki-history.xml.xz",
+]
+CURRENT = ["enwiki-comparisons.xml.bz2", "enwiki-musicians.xml.bz2", "enwiki-sports-2016.xml.xz"]
+MERGED = ["bxr", "cbk_zam", "dsb", "ext", "gag", "vls"]
+CACHE = Path(".bench")
+"""Keeps the merged dump, which takes minutes to compress."""
+
+
+def history(dumps: Path) -> None:
+    paths = [dumps / "history" / name for name in HISTORIES]
+
+    def rows() -> Iterator[list[object]]:
+        for path in paths:
+            peer = module("peers", "wikitextparser", path).report
+            costs = [module("timed", name, path) for name in ("python", "cli", "dagster")]
+            ratios = [f"{c.report['cpu']:.2f} ({peer / c.report['cpu']:.1f}×)" for c in costs]
+            yield [path.name, peer, *ratios, costs[1].cpu, costs[1].wall, round(costs[1].megabytes)]
+
+    header = ["dump", "peer", "Python", "CLI", "Dagster", "CLI process", "its wall", "its MB"]
+    print_table("History dumps, CPU seconds from dump to stored keys", header, rows())
+    reports = [module("timed", "stages", path).report for path in paths[1:3]]
+    by_stage = ([stage, *(each[stage] for each in reports)] for stage in reports[0])
+    print_table("CPU seconds by stage", ["stage", *HISTORIES[1:3]], by_stage)
+    peers = ("wikitextparser", "mwparserfromhell")
+    both = ([peer, module("peers", peer, paths[0]).report] for peer in peers)
+    print_table(f"Both peers on {paths[0].name}", ["mwxml with", "CPU seconds"], both)
+
+
+def current(dumps: Path) -> None:
+    def rows() -> Iterator[list[object]]:
+        for name in CURRENT:
+            path = dumps / "current" / name
+            peer = module("peers", "wikitextparser", path).report
+            ours = [module("timed", each, path).report["cpu"] for each in ("tables", "keys")]
+            yield [name, peer, *(f"{cpu:.2f} ({peer / cpu:.1f}×)" for cpu in ours)]
+
+    header = ["dump", "peer", "natkey tables", "natkey keys"]
+    print_table("Current revisions, CPU seconds", header, rows())
+
+
+def start(dumps: Path) -> None:
+    small = CACHE / "small.csv"
+    small.write_text("Lake,Depth\nMere,4\nTarn,7\nPool,7\n")
+    commands = {
+        "import polars, sklearn.ensemble": (
+            sys.executable,
+            "-c",
+            "import polars, sklearn.ensemble",
+        ),
+        "natkey keys small.csv": (*NATKEY, "keys", small),
+        "natkey --help": (*NATKEY, "--help"),
+    }
+    costs = {name: measure(*command, repeats=5) for name, command in commands.items()}
+    base = next(iter(costs.values())).cpu
+    rows = ([name, cost.cpu, cost.wall, cost.cpu / base] for name, cost in costs.items())
+    print_table("Start-up, the best of five", ["command", "CPU", "wall", "CPU ratio"], rows)
+
+
+def scale(dumps: Path) -> None:
+    sources = [dumps / "history" / f"{wiki}wiki-history.xml.xz" for wiki in MERGED]
+    whole = written(CACHE / "whole.xml.bz2", merged(sources))
+    tenth = written(CACHE / "tenth.xml.bz2", only(merged(sources), lambda p, _: p.id % 10 == 0))
+    times = sorted(each.timestamp for page in read_pages(whole) for each in page.revisions)
+    cut = times[len(times) * 99 // 100]
+    old = written(CACHE / "old.xml", only(merged(sources), lambda _, each: each.timestamp < cut))
+    new = written(
+        CACHE / "new.xml.bz2", only(merged(sources), lambda _, each: each.timestamp >= cut)
+    )
+
+    with tempfile.TemporaryDirectory() as scratch:
+        costs = [
+            measure(*NATKEY, "run", whole, "--workers", count, "--home", f"{scratch}/{count}")
+            for count in (1, 2)
+        ]
+        rows = [
+            [count, cost.cpu, cost.wall, costs[0].wall / cost.wall, round(cost.megabytes)]
+            for count, cost in enumerate(costs, 1)
+        ]
+        header = ["workers", "CPU", "wall", "speed-up", "MB of the largest process"]
+        print_table(f"`natkey run` on {len(times):,} revisions, start-up included", header, rows)
+        module("timed", "python", old, f"{scratch}/old")
+        seconds = {
+            "all of it": module("timed", "python", whole),
+            "a tenth of the pages": module("timed", "python", tenth),
+            "the newest 1%, added to the rest": module(
+                "timed", "python", new, f"{scratch}/old", "2026-01-02"
+            ),
+        }
+    full = seconds["all of it"].report["cpu"]
+    shares = (
+        [name, c.report["cpu"], f"{c.report['cpu'] / full:.1%}"] for name, c in seconds.items()
+    )
+    print_table("Growth and increments, start-up aside", ["input", "CPU", "share"], shares)
+
+
+def main(dumps: str, *names: str) -> None:
+    CACHE.mkdir(exist_ok=True)
+    for section in (history, current, start, scale):
+        if not names or section.__name__ in names:
+            section(Path(dumps))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,96 @@
+"""Run natkey through one interface, and print its CPU and wall seconds without start-up.
+
+Start-up is what the same call costs on the demo's sample dump the first time: imports, loading the
+model, creating a home. So that call is made first, and the next one is timed.
+"""
+
+import contextlib
+import datetime
+import io
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import natkey_dagster as natkey
+from natkey_dagster.cli.main import app
+from natkey_dagster.pipeline.sample import DUMP
+
+WIKI, DATE = "benchwiki", "2026-01-01"
+seconds: dict[str, float] = {}
+
+
+@contextlib.contextmanager
+def timing(name: str, clock: Callable[[], float] = time.process_time) -> Iterator[None]:
+    start = clock()
+    yield
+    seconds[name] = clock() - start
+
+
+def python(dump: Path, home: Path, date: str) -> None:
+    natkey.run(dump, home=home, wiki=WIKI, date=date, workers=1)
+
+
+def cli(dump: Path, home: Path, date: str) -> None:
+    options = ["--home", str(home), "--wiki", WIKI, "--date", date, "--workers", "1"]
+    app(["run", str(dump), *options], standalone_mode=False)
+
+
+def dagster(dump: Path, home: Path, date: str) -> None:
+    """The job that the UI and the sensor launch."""
+    import dagster as dg
+
+    from natkey_dagster.defs.definitions import defs
+    from natkey_dagster.defs.instance import instance_folder
+    from natkey_dagster.store.home import Home
+
+    settings = {
+        "home": {"path": str(home)},
+        "dump": {"paths": [str(dump)]},
+        "workers": {"count": 1},
+    }
+    config = {"resources": {name: {"config": each} for name, each in settings.items()}}
+    with dg.DagsterInstance.from_config(str(instance_folder(Home.at(home)))) as instance:
+        instance.add_dynamic_partitions("dump_dates", [f"{WIKI}-{date}"])
+        defs.resolve_job_def("run_dump").execute_in_process(config, instance, f"{WIKI}-{date}")
+
+
+def stages(dump: Path, home: Path, date: str) -> None:
+    from natkey_dagster.pipeline import loading
+    from natkey_dagster.pipeline.stages import STAGES, advance
+    from natkey_dagster.pipeline.workers import Workers
+    from natkey_dagster.store.home import Home
+    from natkey_dagster.store.partition import Partition
+    from natkey_dagster.store.warehouse import publish
+
+    opened, partition = Home.at(home), Partition(WIKI, datetime.date.fromisoformat(date))
+    with timing("extracted_tables"):
+        loading.load(opened, partition, loading.Request((dump,)), Workers(1))
+    for stage in STAGES:
+        with timing(stage.dataset.name):
+            advance(opened, partition, stage, Workers(1))
+    with timing("warehouse"):
+        publish(opened)
+
+
+def tables(dump: Path, home: Path, date: str) -> None:
+    app(["tables", str(dump), "--format", "jsonl"], standalone_mode=False)
+
+
+def keys(dump: Path, home: Path, date: str) -> None:
+    app(["keys", str(dump), "--format", "jsonl", "--home", str(home)], standalone_mode=False)
+
+
+def main(name: str, dump: str, home: str = "", date: str = DATE) -> None:
+    interface = {each.__name__: each for each in (python, cli, dagster, stages, tables, keys)}[name]
+    with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
+        interface(DUMP, Path(scratch, "first"), DATE)
+        with timing("cpu"), timing("wall", time.perf_counter):
+            interface(Path(dump), Path(home or Path(scratch, "home")), date)
+    print(json.dumps(seconds))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

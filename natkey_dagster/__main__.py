@@ -1,0 +1,3 @@
+from natkey_dagster.cli.main import main
+
+main()

@@ -1,0 +1,60 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.wikis import Edit, cups, lakes, write_dump
+
+
+def test_keys_prints_the_contracted_fields(natkey, tmp_path):
+    (tmp_path / "Lakes.wiki").write_text("== Deep ==\n" + lakes(6))
+    (record,) = natkey("keys", "Lakes.wiki", "--format", "jsonl").records
+    assert (record["section"], record["caption"], record["line"]) == ("Deep", "", 2)
+    assert (record["key"]["columns"], record["key"]["names"]) == ([0], ["Lake"])
+    assert 0.5 < record["key"]["probability"] <= 1
+    assert {"id", "page_title", "global_key", "local_key"} <= record.keys()
+    assert [path.name for path in tmp_path.iterdir()] == ["Lakes.wiki"]
+
+
+def test_a_dump_gives_the_tables_of_each_pages_last_revision(natkey, tmp_path):
+    edits = [Edit(1, 1, lakes() + cups()), Edit(1, 2, "Prose.\n" + cups()), Edit(2, 3, "Prose.")]
+    (record,) = natkey("tables", write_dump(tmp_path / "d.xml", edits), "--format", "jsonl").records
+    assert (record["id"], record["revision_id"], record["line"]) == ("testwiki-1-1-1", 2, 2)
+    assert record["header"] == [["Year", "Winner"]]
+
+
+def test_what_tables_prints_keys_reads(natkey, tmp_path):
+    (tmp_path / "page.wiki").write_text(lakes(6) + cups(6))
+    (tmp_path / "tables.jsonl").write_text(natkey("tables", "page.wiki", "--format", "jsonl").out)
+    records = natkey("keys", "tables.jsonl", "--format", "jsonl").records
+    assert [record["key"]["names"] for record in records] == [["Lake"], ["Year"]]
+
+
+def test_explain_shows_the_rows_that_break_uniqueness(natkey, tmp_path):
+    (tmp_path / "page.wiki").write_text(lakes(9).replace("Tarn", "Mere"))
+    assert "Repeated: Mere in data rows 1, 2" in natkey("keys", "page.wiki", "--explain").out
+
+
+def test_cell_text_is_neither_markup_nor_a_terminal_command(natkey, tmp_path):
+    (tmp_path / "t.jsonl").write_text('{"header": ["[red]A"], "rows": [["[/b] \\u001b[2J :cat:"]]}')
+    out = natkey("tables", "t.jsonl").out
+    assert "[red]A" in out
+    assert "[/b] \N{REPLACEMENT CHARACTER}[2J :cat:" in out
+
+
+@pytest.mark.parametrize("command", ["tables", "keys"])
+def test_a_file_without_tables_says_so(natkey, tmp_path, command):
+    (tmp_path / "page.wiki").write_text("Prose.")
+    assert natkey(command, "page.wiki") == (0, "", "page.wiki: no tables found.\n")
+
+
+def test_a_missing_file_is_one_line(natkey):
+    assert natkey("keys", "gone.csv") == (1, "", "natkey: gone.csv: no such file.\n")
+
+
+def test_help_imports_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "natkey_dagster", "--help"]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "typer" in imported
+    assert not imported & {"dagster", "duckdb", "mlflow", "numpy", "polars", "pyarrow", "sklearn"}

@@ -1,0 +1,79 @@
+import datetime
+import hashlib
+
+import dagster as dg
+import pytest
+
+from natkey_dagster.defs.automation import daily_increments, new_dumps
+from natkey_dagster.defs.definitions import defs
+from natkey_dagster.errors import HomeError, InputError
+from natkey_dagster.store.home import Home
+from tests.wikis import Edit, cups, lakes, sql, write_dump
+
+
+@pytest.fixture
+def instance():
+    with dg.instance_for_test() as instance:
+        yield instance
+
+
+def arrive(day, edits, with_manifest=True):
+    folder = Home.at().dumps / "testwiki" / str(datetime.date(2026, 3, day))
+    path = write_dump(folder / f"testwiki-{folder.name}-p1p9.xml", edits)
+    if with_manifest:
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        (folder / "SHA256SUMS").write_text(f"{digest}  {path.name}\n")
+
+
+def launch(instance, partition, **options):
+    instance.add_dynamic_partitions("dump_dates", [partition])
+    config = {"resources": {"workers": {"config": {"count": 1}}}}
+    return defs.resolve_job_def("run_dump").execute_in_process(
+        config, instance, partition, **options
+    )
+
+
+def test_every_asset_is_described():
+    dg.Definitions.validate_loadable(defs)
+    assert [spec.key for spec in defs.resolve_all_asset_specs() if not spec.description] == []
+    assert daily_increments.default_status == dg.DefaultScheduleStatus.STOPPED
+
+
+def test_the_sensor_runs_whole_dumps_one_at_a_time_oldest_first(instance):
+    arrive(2, [Edit(1, 1, lakes()), Edit(1, 3, lakes(6))])
+    arrive(1, [Edit(1, 1, lakes()), Edit(2, 2, cups())])
+    arrive(3, [Edit(1, 4, "")], with_manifest=False)
+    cursor, launched = None, []
+    for _ in range(3):
+        context = dg.build_sensor_context(
+            instance, cursor, resources=defs.resources, definitions=defs
+        )
+        tick = new_dumps.evaluate_tick(context)
+        cursor = tick.cursor
+        launched.append([request.partition_key for request in tick.run_requests])
+        for partition in launched[-1]:
+            launch(instance, partition)
+    assert launched == [["testwiki-2026-03-01"], ["testwiki-2026-03-02"], []]
+    assert sql(None, "SELECT page_id, row_count FROM current_keys") == [(1, 6)]
+
+
+def test_an_asset_reports_its_rows_and_a_preview(instance):
+    arrive(1, [Edit(1, 1, lakes()), Edit(2, 2, cups())])
+    result = launch(instance, "testwiki-2026-03-01")
+    (event,) = result.asset_materializations_for_node("key_predictions")
+    assert event.metadata["dagster/row_count"].value == 2
+    assert event.metadata["preview"].records[0].data["key_names"] == "['Lake']"
+
+
+def test_a_partial_partition_is_not_taken_for_whole(instance):
+    arrive(1, [Edit(1, 1, lakes())])
+    early = [dg.AssetKey(name) for name in ("extracted_tables", "table_histories", "warehouse")]
+    launch(instance, "testwiki-2026-03-01", asset_selection=early)
+    assert sql(None, "FROM table_histories") == []
+    with pytest.raises(HomeError, match="materialize key_features first"):
+        launch(instance, "testwiki-2026-03-01", asset_selection=[dg.AssetKey("key_predictions")])
+
+
+def test_a_partition_without_files_says_how_to_get_some(instance):
+    with pytest.raises(InputError, match="natkey fetch"):
+        launch(instance, "testwiki-2026-03-01")
