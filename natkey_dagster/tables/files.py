@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.compression import open_binary
+from natkey_dagster.tables.compression import content_suffix, open_binary
 from natkey_dagster.tables.delimited import read_delimited
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.jsonl import read_records
+from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS
 from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.page import read_wikitext
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".7z")
 _WIKITEXT = (".wiki", ".wikitext", ".mediawiki", ".txt")
 _HTML = (".html", ".htm", ".xhtml")
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
@@ -22,21 +22,25 @@ _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 def read_file(path: Path, dialect: Dialect | None = None) -> Iterator[Table]:
     """The file's tables in order, read by its suffix. One without an id gets `name#number`."""
-    name = Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name)
+    suffix = content_suffix(path)
+    name = path.name if path.suffix.lower() == suffix else path.stem
     with open_binary(path) as stream:
         try:
-            for number, table in enumerate(_read(stream, name, dialect or Dialect.of()), 1):
+            for number, table in enumerate(
+                _read(stream, suffix, Path(name).stem, dialect or Dialect.of()), 1
+            ):
                 if table.id is None:
                     table.id = f"{name}#{number}"
                 yield table
         except InputError as error:
             raise type(error)(f"{path}: {error}") from error
         except UnicodeDecodeError as error:
-            raise InputError(f"{path}: not UTF-8 text ({error.reason})") from error
+            raise InputError(
+                f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8"
+            ) from error
 
 
-def _read(stream: BinaryIO, name: Path, dialect: Dialect) -> Iterator[Table]:
-    suffix = name.suffix.lower()
+def _read(stream: BinaryIO, suffix: str, stem: str, dialect: Dialect) -> Iterator[Table]:
     if suffix in _JSON_LINES:
         yield from read_records(io.TextIOWrapper(stream, encoding="utf-8-sig"))
     elif suffix in _SEPARATORS:
@@ -46,9 +50,9 @@ def _read(stream: BinaryIO, name: Path, dialect: Dialect) -> Iterator[Table]:
 
         yield from read_html(_decode(stream))
     elif suffix in _WIKITEXT:
-        text = _decode(stream).replace("\r\n", "\n").replace("\r", "\n")
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig").read(MAX_PAGE_CHARACTERS + 1)
         for table in read_wikitext(text, dialect):
-            table.page_title = name.stem.replace("_", " ")
+            table.page_title = stem.replace("_", " ")
             yield table
     else:
         raise InputError("not a MediaWiki dump, nor named .wiki, .html, .csv, .tsv or .jsonl")

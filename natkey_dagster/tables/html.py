@@ -12,6 +12,7 @@ from natkey_dagster.tables.attributes import is_bold, is_hidden
 from natkey_dagster.tables.furniture import arrange
 from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
 from natkey_dagster.tables.kinds import kind_of
+from natkey_dagster.tables.limits import MAX_NESTING, check_limit
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.tags import BLOCK_TAGS, BOLD, STYLE_OF_TAG, collapse
 
@@ -31,6 +32,8 @@ def read_html(text: str) -> Iterator[Table]:
         return
     titles = root.xpath("//*[@id='firstHeading']")
     title = _text(titles[0]) if titles else collapse(root.findtext(".//title") or "")
+    for element in root.iter("table"):
+        check_limit(sum(1 for _ in element.iterancestors("table")), MAX_NESTING, "nested tables")
     section = ""
     for element in root.iter("table", *_HEADINGS):
         if element.tag != "table":

@@ -16,7 +16,8 @@ BLOCK_TAGS = frozenset([*_BLOCKS.split(), "table", "caption", "tr", "td", "th"])
 """These break the line, which reads as a space."""
 
 _PLAIN = "span abbr bdi bdo data time q ruby rb rp rt rtc wbr"
-PLAIN_TAGS = frozenset(_PLAIN.split())
+KNOWN_TAGS = frozenset([*_PLAIN.split(), *BLOCK_TAGS, *STYLE_OF_TAG])
+"""In wikitext, any other tag is shown as text."""
 
 _UNSEEN = re.compile("[\x01\x02\xad\u200b\u200e\u200f\ufeff]")
 

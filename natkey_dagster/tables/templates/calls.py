@@ -52,7 +52,9 @@ def find_calls(text: str) -> Iterator[tuple[int, int]]:
             inner.append((left, right))
         else:
             opened.append([left, right - left])
-            check_limit(len(opened), MAX_NESTING, "templates open at once")
+            check_limit(
+                sum(count for _, count in opened) // 2, MAX_NESTING, "templates open at once"
+            )
         if inner and not opened:
             yield from inner
             inner.clear()
@@ -97,11 +99,12 @@ def split_call(inside: str) -> list[tuple[str, str, str]]:
     return parts
 
 
-def call_end(text: str, start: int) -> int:
-    """Where the call that begins at `start` ends; the end of the text if it is never closed."""
-    depth = 0
-    for match in _BRACE_PAIR.finditer(text, start):
-        depth += 1 if match[0] == "{{" else -1
-        if not depth:
-            return match.end()
-    return len(text)
+def call_ends(text: str) -> dict[int, int]:
+    """For the start of each call that is closed, nested ones too, its end."""
+    ends, opened = {}, []
+    for match in _BRACE_PAIR.finditer(text):
+        if match[0] == "{{":
+            opened.append(match.start())
+        elif opened:
+            ends[opened.pop()] = match.end()
+    return ends

@@ -1,10 +1,11 @@
 """Expand template calls by rule. A call without a rule keeps a canonical text."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
+from natkey_dagster.tables.limits import MAX_GROWTH, check_limit
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.templates.calls import Call, NotRenderedError, find_calls, split_call
 from natkey_dagster.tables.templates.rules import Rule, rules_of, spaced
@@ -34,7 +35,6 @@ class Templates:
         for start, end in find_calls(text):
             pieces += text[done:start], self._calls[text[start:end]]
             done = end
-        check_limit(sum(map(len, pieces)), MAX_PAGE_CHARACTERS, "characters from templates")
         return "".join([*pieces, text[done:]])
 
     def rule(self, name: str) -> Rule | None:
@@ -69,10 +69,12 @@ class Templates:
             arguments = {str(position): value for position, value in enumerate(values, 1)}
         if rule is not None:
             call = Call({"0": zero, **arguments}, self._dialect.language, self._rules.countries)
-            try:
-                return _placed(rule.show(call), rule, first is not None)
-            except NotRenderedError:
-                pass
+            with suppress(NotRenderedError):
+                text = rule.show(call)
+                check_limit(
+                    len(text), MAX_GROWTH * (len(source) + 200), "characters from a template"
+                )
+                return _placed(text, rule, first is not None)
         if first is not None:
             arguments = {str(at): value for at, value in enumerate(values[1:], 1)}
         return CALLED + _canonical(name, arguments)

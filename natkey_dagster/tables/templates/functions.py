@@ -28,7 +28,8 @@ def _group_digits(value: str, call: Call) -> str:
         groups = [whole[max(end - 3, 0) : end] for end in ends]
         return thousands.join(groups) + fraction.replace(".", point)
 
-    return value if "&#" in value else _DECIMAL.sub(group, value)
+    signed = "−" + value[1:] if value.startswith("-") else value
+    return value if "&#" in value else _DECIMAL.sub(group, signed)
 
 
 def _numbers(call: Call) -> list[float]:

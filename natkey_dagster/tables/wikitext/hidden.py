@@ -2,11 +2,14 @@
 
 import re
 
+from natkey_dagster.tables.tags import KNOWN_TAGS
+
 _HIDING = (
     r"(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden"
     r"""|class\s*+=[\s"']*+(?:sortkey|reference\b))"""
 )
-_OPENER = re.compile(rf"<([a-z]++)\s[^<>]*?{_HIDING}[^<>]*+>", re.I)
+_NAMES = "|".join(sorted(KNOWN_TAGS - {"br", "hr", "wbr"}))
+_OPENER = re.compile(rf"<(?=\w++\s[^<>]*+>)({_NAMES})\s[^<>]*?{_HIDING}[^<>]*+>", re.I)
 # A hidden element with no element of the same name inside, so that its end is plain.
 _ELEMENT = re.compile(_OPENER.pattern + r"(?:[^<]++|<(?!/?\1\b))*+</\1\s*+>", re.I)
 _TREE_MARK = re.compile(r"<|\[|\{\{")

@@ -5,6 +5,8 @@ import re
 from natkey_dagster.tables.templates.expansion import CALLED
 
 _OTHER_LINE = re.compile(r"\n(?:!|\|\+)")
+_CONTENT = re.compile(r"\n|-\{|<[A-Za-z]++\s[^<>]*+$")
+"""After any of these, a pipe is within a later line, a language variant or a tag."""
 _TAG_OR_BANGS = re.compile(r"(<[^<>]*+>)|!!")
 _ATTRIBUTES_THEN_CALL = re.compile(
     rf"""(?:\s*+(?i:(?:row|col)span|style|class|v?align|bgcolor|width|scope|data-sort-value)
@@ -41,7 +43,7 @@ def split_data_lines(lines: str) -> list[str] | None:
 def split_attributes(cell: str) -> tuple[str, str]:
     """A cell's attributes and its content."""
     attributes, pipe, content = cell.partition("|")
-    if pipe and "[[" not in attributes and "\n" not in attributes and "-{" not in attributes:
+    if pipe and "[[" not in attributes and not _CONTENT.search(attributes):
         return attributes, content
     # Templates such as {{yes}} bring the pipe with them: | colspan=2 {{yes}}
     if CALLED in cell and (match := _ATTRIBUTES_THEN_CALL.match(cell)):

@@ -60,14 +60,14 @@ def parse_grid(source: str, dialect: Dialect) -> Grid:
 
 def _look(text: str) -> _Look | None:
     """None for attributes that only decorate, as most do."""
-    value = read_attributes(text).get
+    value = read_attributes(visible(text)).get
     style = value("style", "")
     look = _Look(
         read_span(value("rowspan"), value("colspan")),
         "none" in style.lower() and is_hidden(style),
         is_bold(style),
         "sortbottom" in value("class", ""),
-        visible(value("data-sort-value", "")),
+        value("data-sort-value", ""),
     )
     return look if any(look) else None
 

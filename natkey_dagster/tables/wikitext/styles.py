@@ -9,8 +9,8 @@ from natkey_dagster.tables.attributes import is_bold
 from natkey_dagster.tables.tags import (
     BLOCK_TAGS,
     BOLD,
+    KNOWN_TAGS,
     OTHER,
-    PLAIN_TAGS,
     STYLE_OF_TAG,
     collapse,
 )
@@ -18,7 +18,6 @@ from natkey_dagster.tables.tags import (
 _BREAK = re.compile(r"<br ?/?>")
 _ONE_RUN = re.compile(r"([^']*+)('{5}|'{2,3})([^'\n]++)\2([^']*+)")
 _QUOTES = re.compile(r"('{2,})")
-_KNOWN_TAGS = BLOCK_TAGS | PLAIN_TAGS | set(STYLE_OF_TAG)
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*+)(?=[\s/>])([^<>]*+)>")
 _REFERENCE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 
@@ -91,7 +90,7 @@ def _strip_tags(text: str) -> tuple[str, int, int, int]:
     for at in range(0, len(parts), 4):
         closes, name, attributes, piece = parts[at : at + 4]
         written, name = name, name.lower()
-        if name not in _KNOWN_TAGS:
+        if name not in KNOWN_TAGS:
             piece = f"<{closes}{written}{attributes}>{piece}"
         elif name in BLOCK_TAGS:
             piece = " " + piece
