@@ -1,6 +1,7 @@
 """The commands, and how a failure reaches the user."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -33,7 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-PANELS = {
+PANELS: dict[str, list[Callable[..., None]]] = {
     "Start": [demo.demo, run.run, status.status, ui.ui],
     "Files": [tables.tables, keys.keys, relations.relations],
     "Results": [changes.changes, report.report, export.export],

@@ -8,8 +8,10 @@ from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store.home import Home
 
 SMALL = {
-    "key_model": {"config": {"members": 2, "trees": 60, "epochs": 2}},
-    "key_ablation": {"config": {"protocols": ["unseen"], "other_methods": ["U", "UNM"]}},
+    "key_model": {"config": {"members": 2, "trees": 40, "epochs": 8}},
+    "key_ablation": {
+        "config": {"protocols": ["unseen"], "other_methods": ["U"], "feature_sets": ["L", "LS"]}
+    },
 }
 
 

@@ -41,7 +41,8 @@ def materialized(
     dataset: Dataset, tables: Iterable[pa.Table], metadata: Mapping[str, Any] | None = None
 ) -> dg.MaterializeResult:
     """Count, preview and check the rows, which come one file at a time."""
-    count, preview, found = 0, [], []
+    count, found = 0, []
+    preview: list[dict[str, Any]] = []
     for table in tables:
         count += table.num_rows
         found += offences(dataset, table)

@@ -1,5 +1,6 @@
 """A home's Dagster instance, and runs recorded in it from outside the UI."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -30,10 +31,16 @@ concurrency:
 
 
 def instance_folder(home: Home) -> Path:
-    """The folder for `DAGSTER_HOME`. Settings that the user has edited stay."""
+    """The folder for `DAGSTER_HOME`. It is set up aside, so a kill leaves no half-made database."""
     folder = home.create().root / "dagster"
-    if not (folder / "dagster.yaml").exists():
-        write_atomically(folder / "dagster.yaml", SETTINGS.encode())
+    with home.lock("dagster"):
+        if not folder.exists():
+            scratch = folder.with_name(".dagster.tmp")
+            shutil.rmtree(scratch, ignore_errors=True)
+            write_atomically(scratch / "dagster.yaml", SETTINGS.encode())
+            with dg.DagsterInstance.from_config(str(scratch)) as instance:
+                instance.get_dynamic_partitions(str(DUMP_DATES.name))
+            scratch.rename(folder)
     return folder
 
 
@@ -46,10 +53,9 @@ def materialize(
     config: Mapping[str, Any] | None = None,
 ) -> None:
     """Materialize assets for a partition in this process. A failure is raised, not logged."""
-    with home.create().lock("dagster"):
-        instance = dg.DagsterInstance.from_config(str(instance_folder(home)))
-        instance.add_dynamic_partitions(str(DUMP_DATES.name), [str(partition)])
-    with instance:
+    with dg.DagsterInstance.from_config(str(instance_folder(home))) as instance:
+        with home.lock("dagster"):
+            instance.add_dynamic_partitions(str(DUMP_DATES.name), [str(partition)])
         dg.materialize(
             assets,
             instance=instance,

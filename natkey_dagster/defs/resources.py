@@ -18,7 +18,7 @@ from natkey_dagster.store.partition import Partition
 class HomeResource(dg.ConfigurableResource):
     """The folder that holds everything natkey stores."""
 
-    path: str | None = Field(None, description="Default: $NATKEY_HOME, or ./natkey-home.")
+    path: str | None = Field(default=None, description="Default: $NATKEY_HOME, or ./natkey-home.")
 
     def open(self) -> Home:
         return Home.at(self.path).create()
@@ -27,11 +27,19 @@ class HomeResource(dg.ConfigurableResource):
 class DumpResource(dg.ConfigurableResource):
     """The files to add to the run's partition."""
 
-    paths: list[str] = Field([], description="Default: the files fetched for the partition.")
-    pages: list[str] = Field([], description="Read only the articles with these titles.")
-    limit: int | None = Field(None, description="Read only each file's first so many articles.")
-    complete: bool = Field(False, description="The date's files hold every page of the wiki.")
-    refresh: bool = Field(False, description="Predict all tables again, not only changed ones.")
+    paths: list[str] = Field(
+        default=[], description="Default: the files fetched for the partition."
+    )
+    pages: list[str] = Field(default=[], description="Read only the articles with these titles.")
+    limit: int | None = Field(
+        default=None, description="Read only each file's first so many articles."
+    )
+    complete: bool = Field(
+        default=False, description="The date's files hold every page of the wiki."
+    )
+    refresh: bool = Field(
+        default=False, description="Predict all tables again, not only changed ones."
+    )
 
     @classmethod
     def of(cls, request: Request) -> "DumpResource":
@@ -56,8 +64,12 @@ class DumpResource(dg.ConfigurableResource):
 class WorkersResource(dg.ConfigurableResource[Workers]):
     """Where the work runs."""
 
-    count: int | None = Field(None, description="Local processes. Default: one for each core.")
-    scheduler: str | None = Field(None, description="A Dask scheduler's address, to use instead.")
+    count: int | None = Field(
+        default=None, description="Local processes. Default: one for each core."
+    )
+    scheduler: str | None = Field(
+        default=None, description="A Dask scheduler's address, to use instead."
+    )
 
     @contextmanager
     def yield_for_execution(

@@ -46,7 +46,7 @@ def plan(job: Job) -> Iterator[Task]:
 
 def _shares(whole: Share, delivery: Delivery, workers: int) -> list[PageRange]:
     """Ranges of about equal work that cover every page."""
-    stored = whole.stored if delivery.complete or delivery.refresh else whole.added
+    stored = whole.stored if delivery.concerns_all_pages else whole.added
     weights = pl.concat(
         _weights(whole.stored.within(pages), stored.within(pages))
         for pages in whole.stored.ranges(REVISIONS, PLANNED_AT_ONCE)
@@ -71,8 +71,9 @@ def _weights(stored: Shelf, touched: Shelf) -> pl.DataFrame:
 
 
 def _match(share: Share, delivery: Delivery, last_complete: datetime.date) -> list[Part]:
-    before = share.stored.latest(PAGES, PAGES.schema.names).drop("load")
     sighted = share.added.read(SIGHTINGS).with_columns(last_seen=delivery.date)
+    page_ids = None if delivery.concerns_all_pages else {*sighted["page_id"], *delivery.revisit}
+    before = share.stored.latest(PAGES, PAGES.schema.names, page_ids).drop("load")
     pages = (
         pl.concat(each.select(PAGES.schema.names[:-1]) for each in (before, sighted))
         .sort("page_id", "last_seen", "timestamp", "page_title")

@@ -22,7 +22,7 @@ class Home:
     root: Path
 
     @classmethod
-    def at(cls, path: str | Path | None = None) -> "Home":
+    def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
         """The home at `path`, `NATKEY_HOME` or `./natkey-home`. It need not exist yet."""
         root = Path(path or os.environ.get("NATKEY_HOME") or "natkey-home")
         home = cls(root.expanduser().resolve())

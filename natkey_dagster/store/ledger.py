@@ -43,6 +43,10 @@ class Delivery:
     """The time of the newest revision in the files."""
     base_url: str = ""
 
+    @property
+    def concerns_all_pages(self) -> bool:
+        return self.complete or self.refresh
+
 
 class Load(NamedTuple):
     wiki: str

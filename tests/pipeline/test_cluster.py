@@ -39,9 +39,8 @@ def bucket(tmp_path, start, monkeypatch):
     if not shutil.which("weed"):
         pytest.skip("needs SeaweedFS")
     services = ["master", "volume", "filer", "s3"]
-    ports = dict(
-        zip([f"{s}.port{kind}" for s in services for kind in ("", ".grpc")], free_ports(8))
-    )
+    flags = [f"{service}.port{kind}" for service in services for kind in ("", ".grpc")]
+    ports = dict(zip(flags, free_ports(len(flags)), strict=True))
     endpoint = f"http://127.0.0.1:{ports['s3.port']}"
     for name, value in {
         "AWS_ENDPOINT_URL": endpoint,
