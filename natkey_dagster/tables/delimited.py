@@ -12,6 +12,7 @@ from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS
 from natkey_dagster.tables.table import Table
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.I)
+_CODE_FENCE = re.compile(r"```\w*\r?\n(.*)```", re.S)
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 200_000
 _MAX_TITLE_ROWS = 10
@@ -20,6 +21,8 @@ _MAX_TITLE_ROWS = 10
 def read_delimited(text: str, usual_separator: str = ",") -> Table | None:
     """The table in the text, if any. Its first full row is the header; those above, the caption."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_PAGE_CHARACTERS))
+    if fenced := _CODE_FENCE.fullmatch(text.strip()):
+        text = fenced[1]
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:

@@ -19,7 +19,7 @@ _PLAIN = "span abbr bdi bdo data time q ruby rb rp rt rtc wbr"
 KNOWN_TAGS = frozenset([*_PLAIN.split(), *BLOCK_TAGS, *STYLE_OF_TAG])
 """In wikitext, any other tag is shown as text."""
 
-_UNSEEN = re.compile("[\x01\x02\xad\u200b\u200e\u200f\ufeff]")
+_UNSEEN = re.compile("[\x00-\x02\xad\u200b\u200e\u200f\ufeff]")
 
 
 def collapse(text: str) -> str:

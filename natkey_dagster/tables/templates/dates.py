@@ -35,6 +35,8 @@ def _format(parts: list[str], call: Call) -> str:
         parts = [written[4], written[2], written[1] or written[3] or ""]
         order = order or ("dmy" if written[1] else "")
     year, month, day = [*parts, "", "", ""][:3]
+    if len(year) < 3 < len(day):  # Many wikis put the day first.
+        year, day, order = day, year, order or "dmy"
     if month.lower() not in _MONTH_NUMBERS:
         return " ".join(filter(None, parts))
     name, day = _MONTHS[_MONTH_NUMBERS[month.lower()] - 1], day.lstrip("0")

@@ -96,6 +96,7 @@ FUNCTIONS: dict[str, Callable[[str, Call], str]] = {
     "percentage": _percentage,
     "second_date": dates.show_second_date,
     "switch": _switch,
+    "unqualified": lambda value, call: value.partition(" (")[0] if "[" not in value else value,
     "upper": lambda value, call: value.upper(),
     "winning_share": _winning_share,
 }

@@ -45,7 +45,7 @@ def convert(abbreviation: str, call: Call) -> str:
     number = joint.join(f"{_value(value):,.{max(_decimals(value), 0)}f}" for value in values)
     first = f"{number} {_label(unit, number, abbreviation)}"
     if len(rest) > 1 and _NUMBER.fullmatch(rest[0]) and rest[1] in _units():  # 6|ft|2|in
-        unit, decimals = _units()[rest[1]], max(_decimals(rest[0]), 0)
+        unit, decimals = _units()[rest[1]], max(_decimals(rest[0]), 0) + 1
         amounts[0] += _value(rest[0]) * unit.scale
         first += f" {rest[0]} {_label(unit, rest[0], abbreviation)}"
         rest = rest[2:] if rest[2:] and not _NUMBER.fullmatch(rest[2]) else ["", *rest[2:]]
@@ -102,6 +102,8 @@ def _rounded(amount: float, unit: Unit, to: Unit, decimals: int, asked: int | No
     elif unit.offset or to.offset:
         decimals = max(decimals, 0)
     elif value:
-        comparable = math.floor(decimals + math.log10(2 * to.scale / unit.scale))
+        # Whole metres and kilograms give whole feet and pounds.
+        step = 1 if to.symbol in ("ft", "lb") and decimals <= 0 else 2 * to.scale
+        comparable = math.floor(decimals + math.log10(step / unit.scale))
         decimals = max(comparable, 1 - math.floor(math.log10(abs(value))))
     return f"{round(value, decimals):,.{min(max(decimals, 0), _MAX_PRECISION)}f}"
