@@ -38,6 +38,11 @@ class Described:
         return self._single_rows[name].list.to_array(size).to_numpy().astype(np.uint64)
 
     @cached_property
+    def histories(self) -> np.ndarray:
+        """For each table, a hash of its history's id and its page's title."""
+        return self.of_tables("history").to_numpy()
+
+    @cached_property
     def positions(self) -> np.ndarray:
         """For each candidate, the positions of its columns, padded with ABSENT."""
         places = Ragged(self.arity)

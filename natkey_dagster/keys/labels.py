@@ -160,11 +160,22 @@ def _read_addresses(path: Path) -> Iterator[_Address]:
             try:
                 if line.strip():
                     record = json.loads(line)
-                    yield _Address(*(record[field] for field in _Address._fields))
+                    yield _checked(_Address(*(record[field] for field in _Address._fields)))
             except (ValueError, KeyError, TypeError) as error:
                 raise InputError(
                     f"{path}: line {number} is no history label ({error!r})."
                 ) from error
+
+
+def _checked(address: _Address) -> _Address:
+    if list(map(type, address)) != [str, str, int, int, int, list, list]:
+        raise TypeError("a field has the wrong type")
+    for key in address.global_keys + address.local_keys:
+        if not key or not all(
+            type(column) is int and 0 <= column < address.width for column in key
+        ):
+            raise ValueError(f"{key} is no list of the table's columns")
+    return address
 
 
 def _labels_in(dump: Path, addresses: list[_Address]) -> LabelSet:

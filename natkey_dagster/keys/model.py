@@ -114,7 +114,7 @@ class KeyModel:
     def chances(self, described: Described) -> Chances:
         """A candidate off the shortlist has none."""
         chosen = shortlist(described)
-        spatial = self.neighbours.features(described, described.of_tables("history").to_numpy())
+        spatial = self.neighbours.features(described, described.histories)
         word_scores = self.words.scores(tokens_of(described))
         inputs = model_inputs(described, word_scores, spatial, chosen)
         of_key, of_global = np.zeros(len(described.arity)), np.full(len(described.arity), 0.5)

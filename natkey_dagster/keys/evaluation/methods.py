@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.evaluation.baselines import BASELINES
 from natkey_dagster.keys.evaluation.table_one import RESERVED, Feature, families_of, table_one
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.fitting import Settings, fit_model, without
+from natkey_dagster.keys.fitting import Settings, fit_model
+from natkey_dagster.keys.learning.hiding import without
 from natkey_dagster.keys.learning.neighbours import Neighbours
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.scoring import KINDS
@@ -63,11 +65,13 @@ class Fold:
         features = self.testing.features
         for what in lacking:
             features = without(features, what)
-        chances = self._model.chances(Examples(self.testing.labels, features).described)
-        return Answer(
-            {kind: chances.of(kind) for kind in KINDS},
-            {kind: self._model.thresholds.of(kind) for kind in KINDS},
-        )
+        described = Described(features)
+        chances = self._model.chances(described)
+        thresholds = {kind: self._model.thresholds.of(kind) for kind in KINDS}
+        best = described.candidates.spread(described.candidates.max(chances.of_key))
+        # As in `KeyModel.decide`, a table without a key has none of either kind.
+        by_kind = {kind: chances.of(kind) * (best >= thresholds["any"]) for kind in KINDS}
+        return Answer(by_kind | {"any": chances.of_key}, thresholds)
 
     def _forest(self, feature_set: str) -> Answer:
         """Sets that differ only in constant features, as T is without histories, share a forest."""
@@ -112,8 +116,9 @@ class _Split:
     """Table 1 for training and tested tables, with neighbours from the training tables alone."""
 
     def __init__(self, training: Examples, testing: Examples, header_precision: float) -> None:
-        histories = training.described.of_tables("history").to_numpy()
-        neighbours = Neighbours.of(training, histories).calibrated(header_precision)
+        neighbours = Neighbours.of(training, training.described.histories).calibrated(
+            header_precision
+        )
         self.training, self.testing = training, testing
         self.seen = table_one(training.described, neighbours)
         self.tested = table_one(testing.described, neighbours)

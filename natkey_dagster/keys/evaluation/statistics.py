@@ -16,8 +16,7 @@ BINS = 10
 
 def gain_ratios(examples: Examples, header_precision: float) -> pl.DataFrame:
     """Each family's information gain ratio for each kind of key, averaged over its features."""
-    histories = examples.described.of_tables("history").to_numpy()
-    neighbours = Neighbours.of(examples, histories).calibrated(header_precision)
+    neighbours = Neighbours.of(examples, examples.described.histories).calibrated(header_precision)
     answers = [examples.is_key(kind) for kind in ("global", "local")]
     rows = [
         (family.name, family.group, *(gain_ratio(values, is_key) for is_key in answers))

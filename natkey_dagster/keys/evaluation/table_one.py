@@ -86,7 +86,7 @@ def families_of(feature_set: str) -> list[Family]:
 
 def table_one(described: Described, neighbours: Neighbours) -> list[Feature]:
     """Every feature for every candidate: absolute and relative, and per column in schema order."""
-    spatial = neighbours.features(described, described.of_tables("history").to_numpy())
+    spatial = neighbours.features(described, described.histories)
     spatial["neighbours"] = np.full(len(described.arity), len(neighbours.headers))
 
     def measured(name: str) -> np.ndarray:

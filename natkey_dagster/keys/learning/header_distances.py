@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from natkey_dagster.keys.measures.context import header_cells
+from natkey_dagster.keys.ragged import ABSENT
 
 DISTANCES = ("equality", "containment", "levenshtein_high", "levenshtein_low")
 UNITS = np.array([1, 1, 1, 0.25])
@@ -53,9 +54,13 @@ class Headers:
         totals = np.zeros(shape, dtype=np.int64)
         for position in self.places.keys() & others.places.keys():
             ours, theirs = self.places[position], others.places[position]
-            compared = np.zeros((len(ours.texts), shape[1]), dtype=np.int64)
-            compared[:, theirs.headers] = _compare(ours, theirs).take(theirs.text_of_header, axis=1)
-            totals[ours.headers] += compared[ours.text_of_header]
+            text_of_other = np.full(shape[1], ABSENT)
+            text_of_other[theirs.headers] = theirs.text_of_header
+            compared = _compare(ours, theirs).take(text_of_other, axis=1)
+            for header, text in zip(
+                ours.headers.tolist(), ours.text_of_header.tolist(), strict=True
+            ):
+                totals[header] += compared[text]
         equal, contained, edits, paired = np.moveaxis(
             totals.view(np.uint16).reshape(*shape, 4), 2, 0
         )
@@ -77,19 +82,26 @@ def _place_of(text_by_header: dict[int, str]) -> _Place:
         np.array(list(text_by_header)),
         list(texts),
         np.array([texts[text] for text in text_by_header.values()]),
-        np.array([len(text) for text in texts], dtype=np.int32),
+        np.array([len(text) for text in texts], dtype=np.int16),
     )
 
 
 def _compare(ours: _Place, theirs: _Place) -> np.ndarray:
     """Four 16-bit numbers for each pair of texts, in one word so that they are added up at once:
-    what equality and containment pay back, the edit distance, and the characters compared."""
-    edits = cdist(ours.texts, theirs.texts, scorer=Levenshtein.distance, dtype=np.int32)
-    our_lengths = ours.lengths[:, None]
-    contained = (edits == abs(our_lengths - theirs.lengths)) & (our_lengths * theirs.lengths > 0)
-    for row, column in np.argwhere(contained).tolist():
+    what equality and containment pay back, the edit distance, and the characters compared.
+
+    A last column of zeros stands for the headers that have no cell here.
+    """
+    edits = cdist(ours.texts, theirs.texts, scorer=Levenshtein.distance, dtype=np.int16)
+    lengths = ours.lengths[:, None]
+    parts = np.zeros((len(ours.texts), len(theirs.texts) + 1, 4), dtype=np.uint16)
+    parts[:, :-1, :2] = 3
+    parts[:, :-1, 2] = edits
+    parts[:, :-1, 3] = lengths + theirs.lengths
+    may_contain = (edits == abs(lengths - theirs.lengths)) & ((lengths > 0) == (theirs.lengths > 0))
+    for pair in np.flatnonzero(may_contain).tolist():
+        row, column = divmod(pair, len(theirs.texts))
         one, other = ours.texts[row], theirs.texts[column]
-        contained[row, column] = one in other or other in one
-    equal = edits == 0
-    parts = [3 + equal, 3 + (contained | equal), edits, our_lengths + theirs.lengths]
-    return np.stack(parts, axis=2, dtype=np.uint16, casting="unsafe").view(np.int64)[:, :, 0]
+        if one in other or other in one:
+            parts[row, column, :2] = 3 + (one == other), 4
+    return parts.view(np.int64)[:, :, 0]

@@ -12,7 +12,16 @@ Inputs = dict[str, np.ndarray]
 _HOPELESS = -9.0
 _PER_ROW = (
     *("blanks", "distinct_filled", "same_as_left", "same_as_right", "characters", "words"),
-    *("wordy", "capital_first", "digit_first", "all_capitals", "proper_names", "file_names"),
+    *(
+        "wordy",
+        "colon_last",
+        "distinct_shapes",
+        "capital_first",
+        "digit_first",
+        "all_capitals",
+        "proper_names",
+        "file_names",
+    ),
     *("integers", "decimals", "years", "seasons", "dates", "with_year", "with_day"),
     *("commas", "periods", "quotes", "colons", "brackets", "dashes", "slashes", "units", "symbols"),
     *("links", "linked", "images", "templates", "row_headers", "page_names"),
@@ -27,12 +36,23 @@ _AS_MEASURED = (
     "has_header",
     "header_length",
     "in_headings",
+    "title_on_top",
+    "before_sections",
     "first_number",
     "greatest_number",
     "shortest",
     "longest",
 )
-_OF_NEIGHBOURS = ("uniqueness", "wordy", "characters", "ranking_steps", "with_year", "key_words")
+_OF_NEIGHBOURS = (
+    "same_shape_as_above",
+    "linked",
+    "uniqueness",
+    "wordy",
+    "characters",
+    "ranking_steps",
+    "with_year",
+    "key_words",
+)
 _OF_LAST_MEMBER = (
     "uniqueness",
     "wordy",
@@ -55,19 +75,23 @@ _BESIDE_THE_BEST = (
 
 
 def shortlist(described: Described) -> np.ndarray:
-    """The candidates worth scoring: those that come near telling the rows apart, and need all
-    their columns to do it or stand at the left edge."""
-    values = described.of_candidates("distinct")
-    members, tables = described.members, described.candidates
+    """The candidates worth scoring: those that come near telling the rows apart.
+
+    Several columns must also stand at the left edge, or near it and all be needed.
+    """
+    values, arity, tables = (
+        described.of_candidates("distinct"),
+        described.arity,
+        described.candidates,
+    )
+    members, first = described.members, described.positions[:, 0]
+    most_in_a_column = tables.spread(tables.max(values * (arity == 1)))
+    is_single = (arity == 1) & (values >= np.where(first < 6, 0.5, 0.9) * most_in_a_column)
     of_members = np.where(members == ABSENT, 0, described.of_columns("distinct")[members])
-    most_in_a_column = tables.spread(tables.max(values * (described.arity == 1)))
-    first = described.positions[:, 0]
-    is_single = (described.arity == 1) & (values >= 0.4 * most_in_a_column)
-    adds = values > of_members.max(axis=1)
+    needs_all = values > of_members.max(axis=1)
+    is_placed = (needs_all & (first < np.where(arity == 2, 4, 2))) | ((first == 0) & (arity == 2))
     is_near = values >= 0.75 * tables.spread(tables.max(values))
-    is_pair = (described.arity == 2) & ((adds & (first < 4)) | (first < 1))
-    is_larger = (described.arity > 2) & adds & (first < 2)
-    return np.flatnonzero(is_single | (is_near & (is_pair | is_larger)))
+    return np.flatnonzero(is_single | ((arity > 1) & is_near & is_placed))
 
 
 def model_inputs(
@@ -109,6 +133,9 @@ def column_inputs(described: Described, word_scores: Inputs) -> Inputs:
     inputs["in_other_columns"] = measured("in_other_columns") / measured("distinct")
     inputs["length_deviation"] = measured("length_deviation") / inputs["characters"].clip(min=1)
     inputs["columns_to_the_right"] = measured("width") - 1 - inputs["position"]
+    inputs["header_digits"] = measured("header_digits") / measured("header_length").clip(min=1)
+    inputs["header_span"] = measured("header_copies") / measured("width")
+    inputs["header_copies"] = measured("header_copies")
     inputs["references"] = _references(described)
     inputs["namelike"] = inputs["distinct_filled"] * inputs["wordy"] * (inputs["characters"] > 2)
     inputs |= _place_among_rivals(described, inputs)
@@ -187,6 +214,12 @@ def _of_the_table(described: Described, inputs: Inputs) -> Inputs:
         "linked",
         "images",
         "has_header",
+        "header_span",
+        "header_digits",
+        "same_shape_as_above",
+        "colon_last",
+        "row_headers",
+        "bold",
     )
     table = {f"table_{name}": columns.sum(inputs[name]) / columns.sizes for name in means}
     table["table_longest"] = columns.max(inputs["longest"])

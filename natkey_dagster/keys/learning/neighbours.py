@@ -79,9 +79,7 @@ class Neighbours:
         """Each SPATIAL feature by each distance, for each candidate; NaN without a neighbour."""
         known = np.where(np.isin(origins, self.origins), origins, ABSENT)
         tables = list(zip(described.of_tables("header"), known.tolist(), strict=True))
-        queries = {
-            each: index for index, each in enumerate(dict.fromkeys(t for t in tables if t[0]))
-        }
+        queries = {each: index for index, each in enumerate(sorted({t for t in tables if t[0]}))}
         of_candidates = described.candidates.spread(
             np.array([queries.get(t, ABSENT) for t in tables])
         )

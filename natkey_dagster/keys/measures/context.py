@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -14,6 +15,9 @@ DEEPEST_HEADER = 4
 ROW_BREAK, CELL_BREAK = "\n", "\t"
 TOPIC_WORDS = 4
 """So many words are kept from each of the page title, and the section with the caption."""
+
+OF_HEADER = ("has_header", "header_hash", "header_length", "header_digits", "header_copies")
+FROM_CONTEXT = ("in_headings", "in_paragraphs", "title_on_top", "before_sections")
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
@@ -57,22 +61,45 @@ def topic_marks(table: Table) -> list[int]:
 
 
 def measure_context(tables: Sequence[Table], headers: Sequence[str]) -> dict[str, np.ndarray]:
-    """For each column: its header, and the share of the header's words found around the table."""
+    """For each column, the OF_HEADER and FROM_CONTEXT features."""
     rows = []
     for table, header in zip(tables, headers, strict=True):
+        names = column_names(header, table.width)
+        of_table = _place_on_page(table)
         headings = {*words_of(table.page_title), *words_of(table.section), *words_of(table.caption)}
         paragraphs = (table.text_before[-1000:] + table.text_after[:1000]).casefold()
-        names = column_names(header, table.width)
-        for name in names:
+        for name, of_header in zip(names, _of_headers(names), strict=True):
             words = words_of(name)
             share = 1 / (len(words) or 1)
             in_headings = len(headings.intersection(words)) * share
             in_paragraphs = sum(len(word) > 2 and word in paragraphs for word in words) * share
-            rows.append(
-                (name != "", checksum(name) & 0xFFFFFF, len(name), in_headings, in_paragraphs)
-            )
-    measures = ("has_header", "header_hash", "header_length", "in_headings", "in_paragraphs")
-    return dict(zip(measures, np.array(rows, dtype=np.float64).T, strict=True))
+            rows.append((*of_header, in_headings, in_paragraphs, *of_table))
+    return dict(zip(OF_HEADER + FROM_CONTEXT, np.array(rows, dtype=np.float64).T, strict=True))
+
+
+@lru_cache(maxsize=1 << 12)
+def _of_headers(names: tuple[str, ...]) -> list[tuple[int, ...]]:
+    copies = Counter(names)
+    return [
+        (
+            name != "",
+            checksum(name) & 0xFFFFFF,
+            len(name),
+            sum(map(str.isdigit, name)),
+            copies[name] if name else 0,
+        )
+        for name in names
+    ]
+
+
+def _place_on_page(table: Table) -> tuple[float, float]:
+    """A table that stands before any section, under the page's own name, is usually an infobox."""
+    if not table.page_title:
+        return np.nan, np.nan
+    title = set(words_of(table.page_title.partition("(")[0]))
+    top = " ".join(dict.fromkeys([table.caption, *(table.header or table.rows)[0][:3]]))
+    title_on_top = len(title.intersection(words_of(top))) / (len(title) or 1)
+    return title_on_top, np.nan if table.markup is None else not table.section
 
 
 @lru_cache(maxsize=1 << 14)

@@ -111,6 +111,9 @@ class Profile:
         return {
             "distinct_filled": count_by_run(own, columns),
             "in_other_columns": count_by_run(own[np.bincount(value)[value] > 1], columns),
+            "distinct_shapes": count_by_run(
+                distinct(tagged(column_of, self.texts.shapes[self.text][self.filled])), columns
+            ),
             "same_as_left": same_as_left,
             "same_as_right": self.grids.columns.shifted(same_as_left, 1, 0),
         }

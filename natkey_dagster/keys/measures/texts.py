@@ -72,6 +72,7 @@ class Texts:
             "words": counts["spaces"] + (self.lengths > 0),
             "blanks": (letters + counts["digits"] == 0) & (counts["symbols"] == 0),
             "wordy": letters > counts["digits"],
+            "colon_last": self._code_at(self._characters.sizes - 1) == ord(":"),
             "capital_first": first == _CAPITAL,
             "digit_first": first == _DIGIT,
             "all_capitals": (counts["capitals"] > 0) & (counts["small_letters"] == 0),
