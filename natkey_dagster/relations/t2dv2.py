@@ -4,12 +4,14 @@ import csv
 import json
 import tarfile
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.relations.relation import Predictor
 from natkey_dagster.relations.scoring import Score
+from natkey_dagster.tables.jsonl import from_values
 from natkey_dagster.tables.table import Table
 
 MIN_FACTS = 10
@@ -92,4 +94,4 @@ def _annotated(name: str, table_json: str, properties: str) -> Annotated:
             key = int(column)
         else:
             relations[int(column)] = iri
-    return Annotated(Table(rows, [header], id=name), key, relations)
+    return Annotated(replace(from_values(rows, [header]), id=name), key, relations)

@@ -28,9 +28,8 @@ class Column(NamedTuple):
     relations: tuple[int, ...] = ()
     """Those that agree best with its cells, if any does."""
     subject_class: int | None = None
-    """The class of its entities, if it is the table's subject."""
-    is_checked: bool = False
-    """Whether the table's subjects are in the graph, so that relations could have been found."""
+    """The class of the table's subjects, if enough of them are in the graph."""
+    is_subject: bool = False
 
 
 def align(table: Table, lookup: Lookup, relation_count: int) -> list[Column]:
@@ -56,7 +55,7 @@ def _linked_columns(
         links = lookup.link(
             [[cell] if cell not in cells[:row] else [] for row, cell in enumerate(cells)]
         )
-        if len(set(links.rows.tolist())) >= _MIN_LINKED_ROWS:
+        if len(links.linked_rows) >= _MIN_LINKED_ROWS:
             yield index, links
 
 
@@ -68,12 +67,12 @@ def _holds_names(cells: Sequence[str]) -> bool:
 def _aligned(
     columns: list[Column], subject: int, links: Links, lookup: Lookup, relation_count: int
 ) -> list[Column]:
-    facts = RowFacts(lookup, links, relation_count)
+    facts = RowFacts(lookup, links, np.ones(relation_count, dtype=bool))
+    subject_class = int(np.bincount(lookup.classes[links.entities]).argmax())
     aligned = []
     for index, column in enumerate(columns):
         if index == subject:
-            subject_class = int(np.bincount(lookup.classes[links.entities]).argmax())
-            aligned.append(column._replace(subject_class=subject_class))
+            aligned.append(column._replace(subject_class=subject_class, is_subject=True))
             continue
         agreement = facts.agreement(column.cells)
         # Among so many units, a few numbers will agree in one of them by chance.
@@ -82,7 +81,7 @@ def _aligned(
         )
         rows[2 * rows < agreement.known] = 0
         best = np.flatnonzero(rows >= max(rows.max(), _MIN_AGREEING_ROWS))
-        aligned.append(column._replace(relations=tuple(best.tolist()), is_checked=True))
+        aligned.append(column._replace(relations=tuple(best.tolist()), subject_class=subject_class))
     return aligned
 
 
@@ -111,9 +110,10 @@ class HeaderUsage:
         for column in columns:
             if not (key := header_key(column.header)):
                 continue
-            for outcome, holds in enumerate((True, column.is_checked, bool(column.relations))):
+            is_checked = column.subject_class is not None and not column.is_subject
+            for outcome, holds in enumerate((True, is_checked, bool(column.relations))):
                 outcomes[key, outcome] += holds
-            if column.subject_class is not None:
+            if column.is_subject and column.subject_class is not None:
                 classes[key, column.subject_class] += 1
             for relation in column.relations:
                 share = 1 / len(column.relations)

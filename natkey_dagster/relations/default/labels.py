@@ -17,7 +17,7 @@ _ABBREVIATED = 0.7
 """What a header's word counts for if it is only the start of a label's word."""
 _FOOTNOTE = re.compile(r"\[[^\[\]]*\]|\(e?s\)")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|y|es|ed|e|(?<!s)s)$")
-_FILLERS = {"of", "the", "in", "by", "is", "has", "a"}
+_FILLERS = {"of", "the", "in", "by", "on", "is", "has", "a"}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -30,8 +30,9 @@ def stems(header: str) -> tuple[str, ...]:
 
 
 def header_key(header: str) -> str:
-    """What headers that differ only in spelling, word order or brackets have in common."""
-    return " ".join(stems(without_brackets(header[:MAX_LENGTH]) or header))
+    """What headers that differ only in spelling, word order or unit have in common."""
+    bare = without_brackets(header[:MAX_LENGTH]).partition(" in ")[0]
+    return " ".join(stems(bare or header))
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,15 @@ class Labels:
         owners = np.array([owner for owner, _ in stemmed], dtype=np.int32)
         return cls(Postings.of_texts(weights), totals, owners, len(labels))
 
-    def match(self, header: str) -> np.ndarray:
+    def match(self, header: str, key: str = "") -> np.ndarray:
         """Three rows, with a column for each relation or class.
 
         They are the share of the header that a label covers, the share of a label that the header
         covers, and the best geometric mean of the two, which is 1 for the same words.
+        `key` is a further `header_key` to try.
         """
         best = np.zeros((3, self.count))
-        for words in {stems(header), tuple(header_key(header).split())}:
+        for words in {stems(header), tuple(header_key(header).split()), tuple(key.split())}:
             found = self.words.find(words)
             # A word that no label has is taken to be of middling rarity.
             rarity = np.zeros(len(words))

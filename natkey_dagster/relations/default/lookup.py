@@ -43,6 +43,10 @@ class Links(NamedTuple):
     rows: np.ndarray
     entities: np.ndarray
 
+    @property
+    def linked_rows(self) -> list[int]:
+        return sorted(set(self.rows.tolist()))
+
     def where(self, keep: np.ndarray) -> "Links":
         return Links(self.rows[keep], self.entities[keep])
 
@@ -103,19 +107,20 @@ class Lookup:
 
 
 class RowFacts:
-    """The facts about a table's linked rows."""
+    """The facts about a table's linked rows, of the relations for which `visible` is true."""
 
-    def __init__(self, lookup: Lookup, links: Links, relation_count: int) -> None:
+    def __init__(self, lookup: Lookup, links: Links, visible: np.ndarray) -> None:
         link, at = ranges(lookup.starts[links.entities], lookup.starts[links.entities + 1])
-        self._size = relation_count
+        is_visible = visible[lookup.relations[at]]
+        link, at = link[is_visible], at[is_visible]
+        self._size = len(visible)
         self._rows = links.rows[link]
         self._relations = lookup.relations[at]
         salt = self._rows.astype(np.uint64) * _ROW_SALT
         self._heads = lookup.heads[at] + salt
         self._first_words = lookup.first_words[at] + salt
         self._log_numbers = lookup.log_numbers[at]
-        self._slots = self._rows * relation_count + self._relations
-        self.linked_rows: list[int] = sorted(set(links.rows.tolist()))
+        self.linked_rows = links.linked_rows
 
     def rows_with_relation(self) -> np.ndarray:
         return self._count(np.ones(len(self._rows), dtype=bool))
@@ -146,8 +151,13 @@ class RowFacts:
 
     def _count(self, facts: np.ndarray) -> np.ndarray:
         """For each relation, how many rows have one of these facts."""
-        slots = np.fromiter(set(self._slots[facts].tolist()), np.int64)
-        return np.bincount(slots % self._size, minlength=self._size)
+        return count_rows(self._rows[facts], self._relations[facts], self._size)
+
+
+def count_rows(rows: np.ndarray, ids: np.ndarray, size: int) -> np.ndarray:
+    """For each id below `size`, in how many distinct rows it is."""
+    slots = np.fromiter(set((rows * size + ids).tolist()), np.int64)
+    return np.bincount(slots % size, minlength=size)
 
 
 def _among(salted: np.ndarray, texts: Mapping[int, Sequence[str]]) -> np.ndarray:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from natkey_dagster.relations.default import storage
-from natkey_dagster.relations.default.evidence import Candidates, Evidence, Hidden, Knowledge
+from natkey_dagster.relations.default.evidence import Candidates, Evidence, Hidden
+from natkey_dagster.relations.default.knowledge import Knowledge
 from natkey_dagster.relations.default.ranker import Ranker
 from natkey_dagster.relations.relation import Relation, check_subject
 from natkey_dagster.tables.table import Table

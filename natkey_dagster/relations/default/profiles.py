@@ -28,8 +28,6 @@ class Traits:
     def of(cls, values: pl.DataFrame, count: int) -> "Traits":
         """From the rows of `read_traits`."""
         sizes = np.bincount(values["owner"].to_numpy(), minlength=count)
-        kinds = np.zeros((count, len(KINDS)), dtype=np.float32)
-        np.add.at(kinds, (values["owner"].to_numpy(), values["kind"].to_numpy()), 1)
         counts = values.select("owner", "traits").explode("traits").drop_nulls()
         counts = counts.group_by("traits", "owner").len().sort("traits", "owner")
         rate = pl.col("len") / (pl.lit(pl.Series(sizes)).gather("owner") + _SMOOTHING)
@@ -38,7 +36,7 @@ class Traits:
         odds = count * pl.col("rate") / pl.col("rate").sum().over("traits")
         weights = counts.select(odds.log1p() / np.log1p(count)).to_series()
         postings = Postings.of(counts["traits"], counts["owner"], weights)
-        return cls(postings, kinds / np.maximum(sizes, 1)[:, None].astype(np.float32))
+        return cls(postings, kind_shares(values, count))
 
     def fit(self, values: Sequence[Value]) -> dict[str, np.ndarray]:
         """Per channel and owner: the share of the traits seen before, and how telling they are."""
@@ -57,8 +55,7 @@ class Traits:
 
 def read_traits(values: pl.DataFrame, seed: int) -> pl.DataFrame:
     """Sample the rows of `subject`, `owner` and `value`, and add each value's kind and traits."""
-    shuffled = values[np.random.default_rng(seed).permutation(values.height)]
-    sample = shuffled.filter(pl.int_range(pl.len()).over("owner") < _SAMPLE)
+    sample = shuffled(values, seed).filter(pl.int_range(pl.len()).over("owner") < _SAMPLE)
     rows = [
         (text, value.kind, _hashed_traits(value))
         for text in sample["value"].unique()
@@ -66,6 +63,16 @@ def read_traits(values: pl.DataFrame, seed: int) -> pl.DataFrame:
     ]
     schema = pl.Schema([("value", pl.String), ("kind", pl.Int8), ("traits", pl.List(pl.UInt64))])
     return sample.join(pl.DataFrame(rows, schema, orient="row"), on="value").drop("value")
+
+
+def kind_shares(values: pl.DataFrame, count: int) -> np.ndarray:
+    kinds = np.zeros((count, len(KINDS)), dtype=np.float32)
+    np.add.at(kinds, (values["owner"].to_numpy(), values["kind"].to_numpy()), 1)
+    return kinds / np.maximum(kinds.sum(axis=1, keepdims=True), 1)
+
+
+def shuffled(frame: pl.DataFrame, seed: int) -> pl.DataFrame:
+    return frame[np.random.default_rng(seed).permutation(frame.height)]
 
 
 def _hashed_traits(value: Value) -> list[int]:

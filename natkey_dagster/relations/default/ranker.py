@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from natkey_dagster.keys.learning.trees import LEAVES, Trees
-from natkey_dagster.relations.default.evidence import Features
+from natkey_dagster.relations.default.knowledge import Features
 
 _AGAINST = {"disagreeing", "counting"}
-_EITHER_WAY = {"class_certainty", "linked_rows", "header_seen", "has_header", "numeric", "temporal"}
+_EITHER_WAY = {"class_certainty", "header_seen", "has_header", "numeric", "temporal"}
 
 
 @dataclass(frozen=True)

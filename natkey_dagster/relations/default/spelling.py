@@ -32,7 +32,7 @@ def column_speller(values: Sequence[str], rng: random.Random) -> Speller:
     are_years = all(len(value) <= 4 and value.isdigit() and value >= "1000" for value in values)
     if all(map(_PLAIN_NUMBER.fullmatch, values)):
         if are_years and max(map(int, values)) < 2100:
-            return rng.choice
+            return _date_speller(rng) if rng.random() < 0.2 else rng.choice
         return _number_speller(sorted(abs(float(value)) for value in values)[len(values) // 2], rng)
     name = name_speller(rng)
     items, separator = rng.choice([1, 1, 1, 2, 3]), rng.choice([", ", ", ", " / ", " "])
@@ -55,17 +55,15 @@ def name_speller(rng: random.Random) -> Callable[[str], str]:
 
 
 def header_from(label: str, other_words: Sequence[str], rng: random.Random) -> str:
-    """A label as it is, or with a word dropped, cut short or added."""
+    """A label as it is, or with words dropped, cut short or added."""
     words = label.split() or [""]
-    change = rng.random()
-    if change < 0.3 and len(words) > 1:
+    if len(words) > 1 and rng.random() < 0.4:
         del words[rng.randrange(len(words))]
-    elif change < 0.35:
+    if rng.random() < 0.04:
         words = [word[: rng.choice([3, 4])] + "." for word in words]
-    elif change < 0.5:
-        words.insert(rng.choice([0, len(words)]), rng.choice(other_words))
-    elif change < 0.55:
-        words.append(f"({rng.choice(other_words)})")
+    for _ in range(rng.choice([0, 0, 0, 0, 0, 1, 1, 2])):
+        word = rng.choice(other_words)
+        words.insert(rng.choice([0, len(words)]), rng.choice([word, word, f"({word})"]))
     return " ".join(words)
 
 
@@ -92,10 +90,11 @@ def unrelated_column(rows: int, rng: random.Random) -> tuple[str, list[str]]:
 
 
 def _date_speller(rng: random.Random) -> Speller:
+    """For dates, and for years, which it gives a month and a day."""
     style = rng.choice(_DATE_FORMATS)
 
     def spell(own: Sequence[str]) -> str:
-        year, month, day = map(int, rng.choice(own).split("-"))
+        year, month, day, *_ = *map(int, rng.choice(own).split("-")), rng.randint(1, 12), 1
         return style.format(y=year, m=month, d=day, month=calendar.month_name[month])
 
     return spell
@@ -106,7 +105,9 @@ def _number_speller(typical: float, rng: random.Random) -> Speller:
     factors = [1.0, 1.0, 1.0, 1.0, 3.281] + [
         10.0**-power for power in (3, 6, 6) if typical > 10**power
     ]
-    factor, drift = rng.choice(factors), rng.choice([0, 0, 0, 0.05, 0.2])
+    # Lists are often of the largest things, and a table's unit may be one that is not known.
+    factors.append(10 ** rng.uniform(-1, 2.5))
+    factor, drift = rng.choice(factors), rng.choice([0, 0, 0, 0.05, 0.2, 0.5])
     style = rng.choice([",", ""]) + (".0f" if typical * factor > 100 or typical % 1 == 0 else ".2f")
     unit = f" {rng.choice(_UNITS)}" if rng.random() < 0.15 else ""
     return lambda own: (

@@ -1,23 +1,33 @@
 """Reading a graph and a corpus into what the default model knows."""
 
+import random
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
 
+from natkey_dagster.errors import InputError
 from natkey_dagster.progress import track
 from natkey_dagster.relations.default.alignment import Column, HeaderUsage, align
-from natkey_dagster.relations.default.evidence import Knowledge
+from natkey_dagster.relations.default.knowledge import Knowledge
 from natkey_dagster.relations.default.labels import Labels
 from natkey_dagster.relations.default.lookup import Lookup
-from natkey_dagster.relations.default.profiles import ClassUsage, Traits, read_traits
-from natkey_dagster.relations.default.values import TEXT
+from natkey_dagster.relations.default.profiles import (
+    ClassUsage,
+    Traits,
+    kind_shares,
+    read_traits,
+    shuffled,
+)
+from natkey_dagster.relations.default.values import DATE, TEXT, YEAR
+from natkey_dagster.relations.default.web_headers import WebHeaders
 from natkey_dagster.relations.default.web_tables import WebTables
 from natkey_dagster.relations.graph import Graph
 from natkey_dagster.relations.synthetic import ColumnPair
 from natkey_dagster.tables.table import Table
 
 _FOLDS = 3
+_DATATYPE_NAMES = {YEAR: ["year", "date"], DATE: ["date", "year"]}
 
 
 class Study:
@@ -31,26 +41,26 @@ class Study:
         self, graph: Graph, corpus: Iterable[Table], pairs: Sequence[ColumnPair], seed: int = 0
     ) -> None:
         self.graph, self._seed = graph, seed
+        self._held_out = _held_out_entities(graph, seed)
         self._lookup = Lookup.of(graph)
-        relation_count = graph.relations.height
-        self._corpus = [
-            align(table, self._lookup, relation_count) for table in track(corpus, "Aligning tables")
-        ]
+        count = graph.relations.height
+        self._corpus = [align(own, self._lookup, count) for own in track(corpus, "Aligning tables")]
         self._values = read_traits(graph.facts.rename({"relation": "owner"}), seed)
-        names = graph.entities.select(
-            subject="entity", owner="class", value=pl.col("labels").list.first()
-        )
+        label = pl.col("labels").list.first()
+        names = graph.entities.select(subject="entity", owner="class", value=label)
         self._names = read_traits(names, seed)
+        self._kinds = kind_shares(self._values, count).argmax(axis=1).tolist()
+        self._range_labels = [
+            _DATATYPE_NAMES.get(kind, labels)
+            for kind, labels in zip(
+                self._kinds, graph.relations["range_labels"].to_list(), strict=True
+            )
+        ]
         # Any number stands under any header somewhere, so only text has a vote worth keeping.
-        share_of_text = self._values.group_by("owner").agg((pl.col("kind") == TEXT).mean())
-        iris = graph.relations["iri"]
-        textual = {
-            iris[relation]: relation for relation, share in share_of_text.iter_rows() if share > 0.5
-        }
+        textual = {iri: r for r, iri in enumerate(graph.relations["iri"]) if self._kinds[r] == TEXT}
         self._votes = [
             (p.right_header, textual[p.relation]) for p in pairs if p.relation in textual
         ]
-        self._held_out = _held_out_entities(graph, seed)
 
     def knowledge(self, with_held_out: bool) -> Knowledge:
         graph = self.graph
@@ -61,7 +71,7 @@ class Study:
         return Knowledge(
             self._lookup,
             Labels.of(graph.relations["labels"].to_list()),
-            Labels.of(graph.relations["range_labels"].to_list()),
+            Labels.of(self._range_labels),
             Labels.of(graph.classes["labels"].to_list()),
             graph.relations["facts"].to_numpy(),
             HeaderUsage.of(_columns(corpus), votes, graph.relations.height),
@@ -71,20 +81,19 @@ class Study:
         )
 
     def web_tables(self) -> WebTables:
+        rng = random.Random(self._seed)
         corpus = _columns(self._corpus[::_FOLDS])
-        return WebTables(self.graph, self._held_out, corpus, self._votes[::_FOLDS], self._seed)
+        headers = WebHeaders(self.graph, self._range_labels, corpus, self._votes[::_FOLDS], rng)
+        return WebTables(self.graph, self._held_out, self._kinds, headers, corpus, rng)
 
 
 def _held_out_entities(graph: Graph, seed: int) -> np.ndarray:
     """Every third entity of each class, in a seeded order."""
-    shuffled = graph.entities.select("entity", "class")[
-        np.random.default_rng(seed).permutation(graph.entities.height)
-    ]
-    held_out = np.zeros(graph.entities.height, dtype=bool)
-    held_out[
-        shuffled.filter(pl.int_range(pl.len()).over("class") % _FOLDS == 1)["entity"].to_numpy()
-    ] = True
-    return held_out
+    place = pl.int_range(pl.len()).over("class")
+    chosen = shuffled(graph.entities.select("entity", "class"), seed).filter(place % _FOLDS == 1)
+    if chosen.is_empty():
+        raise InputError("The graph is too small to learn from: no two subjects are of one class.")
+    return graph.entities["entity"].is_in(chosen["entity"].implode()).to_numpy()
 
 
 def _columns(tables: Sequence[list[Column]]) -> list[Column]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from natkey_dagster.progress import track
 from natkey_dagster.relations.default import storage
-from natkey_dagster.relations.default.evidence import Evidence, Knowledge
+from natkey_dagster.relations.default.evidence import Evidence
+from natkey_dagster.relations.default.knowledge import Knowledge
 from natkey_dagster.relations.default.model import RelationModel, candidates
 from natkey_dagster.relations.default.ranker import Ranker
 from natkey_dagster.relations.default.study import Study

@@ -67,11 +67,12 @@ def without_brackets(text: str) -> str:
 
 def read_value(text: str) -> Value | None:
     """None for a cell that says nothing, such as a dash."""
-    return _read_value(text[:MAX_LENGTH].strip())
+    return _read_value(text[:MAX_LENGTH])
 
 
 @lru_cache(maxsize=1 << 16)
 def _read_value(text: str) -> Value | None:
+    text = " ".join(text.split())
     whole = normalise(text)
     if whole in _PLACEHOLDERS:
         return None

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +11,17 @@ from natkey_dagster.relations.default import spelling
 from natkey_dagster.relations.default.alignment import Column
 from natkey_dagster.relations.default.evidence import Hidden
 from natkey_dagster.relations.default.labels import header_key
+from natkey_dagster.relations.default.values import DATE, YEAR
+from natkey_dagster.relations.default.web_headers import WebHeaders, grouped
 from natkey_dagster.relations.graph import Graph
 from natkey_dagster.tables.table import Table
 
 _POOL = 150
 """Entities of a class that are looked at to fill one table."""
-
-_Facts = dict[int, list[str]]
-_Filled = tuple[str, list[str], int | None]
-"""A column's header, cells and relation."""
+_UNRECORDED = 0.2
+"""The share of columns whose relation the graph seldom or never records for their class."""
+_RENAMED = 0.15
+"""The share whose relation it records only for other things, with other values."""
 
 
 class WebTable(NamedTuple):
@@ -32,65 +34,77 @@ class WebTable(NamedTuple):
     hidden: Hidden
 
 
+class _Drawn(NamedTuple):
+    header: str
+    cells: list[str]
+    relation: int | None = None
+
+
 class WebTables:
-    """Draws tables about `subjects`, with headers and unrelated columns from a corpus."""
+    """Draws tables about `subjects`. `kinds` holds each relation's usual kind of value."""
 
     def __init__(
         self,
         graph: Graph,
         subjects: np.ndarray,
+        kinds: Sequence[int],
+        headers: WebHeaders,
         corpus: Sequence[Column],
-        votes: Sequence[tuple[str, int]],
-        seed: int,
+        rng: random.Random,
     ) -> None:
-        self._rng = random.Random(seed)
+        self._rng, self._headers, self._kinds = rng, headers, kinds
         self._names = graph.entities["labels"].list.first()
-        self._labels = graph.relations["labels"].to_list()
-        self._range_labels = graph.relations["range_labels"].to_list()
-        self._class_labels = graph.classes["labels"].to_list()
-        self._facts: dict[int, _Facts] = defaultdict(lambda: defaultdict(list))
-        for subject, relation, value in graph.facts.filter(
-            subjects[graph.facts["subject"].to_numpy()]
-        ).iter_rows():
+        self._facts: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        facts = graph.facts.filter(subjects[graph.facts["subject"].to_numpy()])
+        for subject, relation, value in facts.iter_rows():
             self._facts[subject][relation].append(value)
         classes = graph.entities["class"].to_list()
-        self._members = _grouped([(entity, classes[entity]) for entity in self._facts])
-        self._voted = _grouped(votes)
-        self._aligned = _grouped([(c.header, relation) for c in corpus for relation in c.relations])
-        self._subject_headers = _grouped([(c.header, c.subject_class) for c in corpus])
-        self._unrelated = [c for c in corpus if not c.relations and c.subject_class is None]
-        words = [word for column in corpus for word in column.header.split()]
-        self._words = words or [spelling.made_up_word(self._rng) for _ in range(100)]
+        self._members = grouped((entity, classes[entity]) for entity in self._facts)
+        self._of_kind = grouped((r, kinds[r]) for r in facts["relation"].unique().sort())
+        self._used = {
+            own: {relation for entity in members for relation in self._facts[entity]}
+            for own, members in self._members.items()
+        }
+        self._unrelated = [c for c in corpus if not c.relations and not c.is_subject]
+        self._unrelated_by_class = grouped((c, c.subject_class) for c in self._unrelated)
 
     def draw(self) -> WebTable:
         rng = self._rng
         subject_class = self._draw_class()
         entities, relations = self._draw_rows(subject_class)
-        columns = [self._related(entities, relation, subject_class) for relation in relations]
-        expected = {relation for entity in entities for relation in self._facts[entity]}
-        others = (
-            self._other(len(entities), expected) for _ in range(rng.choice([0, 1, 1, 2, 2, 3, 4]))
-        )
-        columns += filter(None, others)
+        columns = list(self._unrelated_columns(len(entities), subject_class))
+        unrecorded = {}
+        for relation in relations:
+            header = self._headers.of_relation(relation, subject_class)
+            cells = self._cells(entities, relation)
+            if self._kinds[relation] == DATE and all(len(cell) <= 4 for cell in cells):
+                relation = self._as_year(entities, relation)
+            column = _Drawn(header, cells, relation)
+            if rng.random() < _RENAMED:
+                column = self._renamed(column, self._kinds[relation], self._used[subject_class])
+            if rng.random() < (_UNRECORDED if column.relation == relation else 0.7):
+                unrecorded[relation] = rng.choice([0, 0.02, 0.1]) * (column.relation == relation)
+            columns.append(column)
         rng.shuffle(columns)
-        names = list(map(spelling.name_speller(rng), self._names.gather(entities)))
-        headers, cells, truth = zip(
-            (self._subject_header(subject_class), names, None), *columns, strict=True
-        )
-        table = Table(
-            [list(row) for row in zip(*cells, strict=True)],
-            [list(headers)] if rng.random() > 0.06 else [],
-            caption=self._caption(subject_class),
-        )
         in_graph = rng.choice([0, rng.random() ** 2, rng.random()])
-        hidden = Hidden(
-            [entity for entity in entities if rng.random() >= in_graph],
-            [relation for relation in relations if rng.random() < 0.15],
+        return WebTable(
+            self._table(entities, subject_class, columns),
+            subject_class,
+            {at: own.relation for at, own in enumerate(columns, 1) if own.relation is not None},
+            Hidden([entity for entity in entities if rng.random() >= in_graph], unrecorded),
         )
-        related = {
-            column: relation for column, relation in enumerate(truth) if relation is not None
-        }
-        return WebTable(table, subject_class, related, hidden)
+
+    def _table(self, entities: list[int], subject_class: int, columns: list[_Drawn]) -> Table:
+        rng = self._rng
+        names = map(spelling.name_speller(rng), self._names.gather(entities))
+        rows = zip(names, *(column.cells for column in columns), strict=True)
+        header = [self._headers.of_subjects(subject_class), *(column.header for column in columns)]
+        about = rng.choice([subject_class, subject_class, self._draw_class()])
+        return Table(
+            list(map(list, rows)),
+            [header] if rng.random() > 0.06 else [],
+            caption=self._headers.caption(about) if rng.random() < 0.3 else "",
+        )
 
     def _draw_class(self) -> int:
         weights = [len(members) ** 0.7 for members in self._members.values()]
@@ -102,94 +116,61 @@ class WebTables:
         pool = rng.sample(members, min(len(members), _POOL))
         counts = Counter(relation for entity in pool for relation in self._facts[entity])
         # Tables favour the relations that many entities have, and those that the corpus shows.
-        weights = {
-            r: count**0.7 * (1 + len(self._aligned.get(r, ()))) ** 0.3
-            for r, count in counts.items()
-        }
-        drawn = rng.choices(list(weights), list(weights.values()), k=rng.randint(1, 5))
-        relations = list({header_key(self._labels[r][0]): r for r in drawn}.values())
-        pool.sort(
-            key=lambda entity: -sum(1 / counts[r] for r in relations if r in self._facts[entity])
-        )
+        weights = [n**0.7 * (1 + self._headers.popularity(r)) ** 0.3 for r, n in counts.items()]
+        drawn = rng.choices(list(counts), weights, k=rng.randint(1, 5))
+        relations = list({header_key(self._headers.label(r)): r for r in drawn}.values())
+        pool.sort(key=lambda e: -sum(1 / counts[r] for r in relations if r in self._facts[e]))
         entities = pool[: rng.choice([5, 8, 12, 20, 40])]
         rng.shuffle(entities)
         return entities, [r for r in relations if any(r in self._facts[e] for e in entities)]
 
-    def _related(self, entities: list[int], relation: int, subject_class: int) -> _Filled:
+    def _cells(self, entities: list[int], relation: int) -> list[str]:
         """Where the graph has no value, or the table disagrees with it, another row's will do."""
         rng = self._rng
         own = [self._facts[entity].get(relation) for entity in entities]
         known = [values for values in own if values]
         spell = spelling.column_speller([value for values in known for value in values], rng)
-        wrong, blank = rng.choice([0, 0.1, 0.3, 0.6]), rng.choice([0, 0, 0, 0, 0.2, 0.8])
+        wrong, blank = rng.choice([0, 0.1, 0.3, 0.6, 0.9]), rng.choice([0, 0, 0, 0, 0.2, 0.8])
         chosen = [
             values if values and rng.random() >= wrong else rng.choice(known) for values in own
         ]
-        cells = [spell(values) if rng.random() >= blank else "" for values in chosen]
-        return self._header(relation, subject_class), cells, relation
+        return [spell(values) if rng.random() >= blank else "" for values in chosen]
 
-    def _header(self, relation: int, subject_class: int) -> str:
-        rng, labels = self._rng, self._labels[relation]
-        words = [*self._class_labels[subject_class][0].split(), *rng.choices(self._words, k=3)]
-        sources = [
-            (8, [spelling.header_from(labels[0], words, rng)]),
-            (1, [spelling.header_from(rng.choice(labels), words, rng)]),
-            (min(len(self._aligned.get(relation, ())), 6), self._aligned.get(relation)),
-            (1, self._voted.get(relation)),
-            (0.5, self._range_labels[relation][:1]),
-            (1.5, [spelling.made_up_word(rng)]),
-        ]
-        return self._from_one_of(sources)
-
-    def _subject_header(self, subject_class: int) -> str:
-        labels = self._class_labels[subject_class]
-        return self._from_one_of(
-            [
-                (4, [spelling.header_from(labels[0], ["name"], self._rng)]),
-                (0.5, labels),
-                (3, self._subject_headers.get(subject_class)),
-                (3, ["Name", "", spelling.made_up_word(self._rng)]),
-            ]
+    def _as_year(self, entities: list[int], relation: int) -> int:
+        """Years cut from dates belong to the relation that holds just those years, if one does."""
+        same = Counter(
+            other
+            for facts in map(self._facts.__getitem__, entities)
+            for other, values in facts.items()
+            if self._kinds[other] == YEAR and relation in facts and facts[relation][0][:4] in values
         )
+        return next((r for r, rows in same.most_common(1) if 2 * rows > len(entities)), relation)
 
-    def _caption(self, subject_class: int) -> str:
-        about = self._rng.choice([subject_class, subject_class, self._draw_class()])
-        return f"List of {self._class_labels[about][0]}" if self._rng.random() < 0.3 else ""
+    def _renamed(self, column: _Drawn, kind: int, expected: set[int]) -> _Drawn:
+        """The cells as values of another relation of their kind, which only the header tells."""
+        relation = self._rng.choice(self._of_kind[kind])
+        if relation in expected:
+            return column
+        return _Drawn(self._headers.label(relation), column.cells, relation)
 
-    def _from_one_of(self, sources: Sequence[tuple[float, Sequence[str] | None]]) -> str:
-        weights, pools = zip(*((weight, pool) for weight, pool in sources if pool), strict=True)
-        return self._rng.choice(self._rng.choices(pools, weights)[0])
-
-    def _other(self, rows: int, expected: set[int]) -> _Filled | None:
-        """A column with no relation, unless its header names one that these subjects do have."""
+    def _unrelated_columns(self, rows: int, subject_class: int) -> Iterator[_Drawn]:
         rng = self._rng
-        source = rng.random()
-        if source < 0.1:
-            header, cells = self._mismatched(rows, expected)
-        elif source < 0.65 and self._unrelated:
-            header, own, *_ = rng.choice(self._unrelated)
-            cells = [own[row % len(own)] for row in range(rows)]
-        else:
-            header, cells = spelling.unrelated_column(rows, rng)
-        key = header_key(header)
-        names = (
-            name for r in expected for name in (self._labels[r][0], *self._aligned.get(r, ())[:5])
-        )
-        return None if key and key in map(header_key, names) else (header, cells, None)
+        for _ in range(rng.choice([0, 1, 2, 2, 3, 4, 5])):
+            source = rng.random()
+            if source < 0.15:
+                column = self._mismatched(rows, rng.choice([subject_class, self._draw_class()]))
+            elif source < 0.75 and self._unrelated:
+                alike = self._unrelated_by_class.get(subject_class, [])
+                pool = alike if source < 0.45 and len(alike) > 20 else self._unrelated
+                header, cells, *_ = rng.choice(pool)
+                column = _Drawn(header, [cells[row % len(cells)] for row in range(rows)])
+            else:
+                column = _Drawn(*spelling.unrelated_column(rows, rng))
+            if rng.random() >= self._headers.doubt(column.header, self._used[subject_class]):
+                yield column
 
-    def _mismatched(self, rows: int, expected: set[int]) -> tuple[str, list[str]]:
-        """The paper's negative: a column about other subjects, of a relation that these lack."""
-        subject_class = self._draw_class()
-        entities, relations = self._draw_rows(subject_class)
-        if relations[0] in expected:
-            return spelling.unrelated_column(rows, self._rng)
-        header, cells, _ = self._related(entities, relations[0], subject_class)
-        return header, self._rng.choices(cells, k=rows)
-
-
-def _grouped(pairs: Sequence[tuple]) -> dict:
-    """The first items of the pairs, by their second."""
-    groups = defaultdict(list)
-    for item, group in pairs:
-        groups[group].append(item)
-    return dict(groups)
+    def _mismatched(self, rows: int, other_class: int) -> _Drawn:
+        """The paper's negative: values that belong to other subjects, under an unrelated header."""
+        entities, relations = self._draw_rows(other_class)
+        cells = self._rng.choices(self._cells(entities, relations[0]), k=rows)
+        return _Drawn(self._headers.unrelated(), cells)

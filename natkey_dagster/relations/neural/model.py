@@ -25,22 +25,21 @@ class NeuralModel:
         ]
 
     def _relations(self, table: Table, subject: int) -> Iterator[Relation]:
-        check_subject(table, subject)
-        pairs = {
-            column: pair
-            for column in range(table.width)
-            if column != subject and (pair := self._pair(table, subject, column)).left
-        }
+        pairs = column_pairs(table, subject, self.contexts)
         found = self.network.predict(list(pairs.values()))
         for column, (relation, probability) in zip(pairs, found, strict=True):
             if relation is not None:
                 yield Relation(subject, column, relation, probability)
 
-    def _pair(self, table: Table, subject: int, column: int) -> ColumnPair:
-        """As many filled rows as the longest synthetic table has."""
+
+def column_pairs(table: Table, subject: int, index: ContextIndex | None) -> dict[int, ColumnPair]:
+    """By object column, as many filled rows as the longest synthetic table has."""
+    check_subject(table, subject)
+    names, pairs = table.column_names, {}
+    for column in range(table.width):
         filled = (row for row in table.entity_rows if row[subject] and row[column])
-        rows = list(islice(filled, ROWS[1]))
-        left, right = [row[subject] for row in rows], [row[column] for row in rows]
-        contexts = list(map(self.contexts.context, left, right)) if self.contexts else []
-        names = table.column_names
-        return ColumnPair(left, right, None, contexts, names[subject], names[column])
+        if column != subject and (rows := list(islice(filled, ROWS[1]))):
+            left, right = [row[subject] for row in rows], [row[column] for row in rows]
+            contexts = list(map(index.context, left, right)) if index else []
+            pairs[column] = ColumnPair(left, right, None, contexts, names[subject], names[column])
+    return pairs

@@ -1,0 +1,101 @@
+"""The default model on a graph that shares nothing with DBpedia."""
+
+from dataclasses import replace
+
+import pytest
+
+from natkey_dagster.errors import InputError
+from natkey_dagster.pipeline.relation_training import active_relation_model
+from natkey_dagster.relations.default import storage
+from natkey_dagster.relations.default.model import RelationModel
+from natkey_dagster.relations.default.study import Study
+from natkey_dagster.relations.default.training import train_model
+from natkey_dagster.relations.graph import load_graph
+from natkey_dagster.tables.table import Markup, Table
+
+NEW_CHEESES = [
+    ["1", "Ashgrove Blue", "Hill Top Creamery", "goat", "4 May 1999", "tasted twice"],
+    ["2", "Winter Tomme", "Brook Creamery", "cow", "17 June 2004", ""],
+    ["3", "Old Harbour Reserve", "Quay Creamery", "sheep", "2 March 1978", "sold out by noon"],
+    ["4", "Little Fen Blue", "Fen Creamery", "cow", "30 July 2011", ""],
+]
+
+
+@pytest.fixture(scope="module")
+def model(trained_home):
+    return active_relation_model(trained_home)
+
+
+def found(model, rows, header=(), subject=0, **more):
+    table = Table([list(map(str, row)) for row in rows], [list(header)] if header else [], **more)
+    (relations,) = model.predict([table], [subject])
+    assert all(own.subject == subject and 0 < own.probability <= 1 for own in relations)
+    return {own.object: own.relation.rpartition("/")[2] for own in relations}
+
+
+def test_facts_name_the_columns_of_a_table_without_headers(model, cellar):
+    assert found(model, cellar.cheeses[:10]) == {1: "P1", 2: "P2", 3: "P3", 4: "P4"}
+    assert found(model, cellar.dairies[:10]) == {1: "P5", 2: "P6", 3: "P7"}
+
+
+def test_facts_are_recognised_in_another_unit(model, cellar):
+    rows = [(own[0].upper(), f"{own[3] / 1000:.2f} kg") for own in cellar.cheeses[:10]]
+    assert found(model, rows) == {1: "P3"}
+    assert found(replace(model, looks_up=False), rows) == {}
+
+
+def test_a_link_names_the_entity_where_the_text_does_not(model, cellar):
+    rows = [(f"no. {at}", own[3] / 1000) for at, own in enumerate(cellar.cheeses[:10])]
+    markup = [[Markup(links=(own[0],)), None] for own in cellar.cheeses[:10]]
+    assert found(model, rows, markup=markup) == {1: "P3"}
+
+
+def test_entities_that_the_graph_lacks_get_relations_but_ranks_and_notes_do_not(model):
+    header = ["Rank", "Cheese", "Hersteller", "Milk", "First sold", "Notes"]
+    assert found(model, NEW_CHEESES, header, subject=1) == {2: "P1", 3: "P2", 4: "P4"}
+
+
+def test_a_header_that_no_label_has_is_learned_from_the_corpus(model):
+    scores = model.knowledge.of_header("Affineurs", "Cheese")
+    assert scores["label"].max() == 0
+    assert model.iris[scores["header"].argmax()].endswith("P1")
+    assert scores["header"].max() > 0.8
+
+
+def test_a_relation_goes_to_the_column_that_fits_it_best(model, cellar):
+    rows = [(own[0], cellar.dairies[at][0], own[1]) for at, own in enumerate(cellar.cheeses[:12])]
+    assert found(model, rows, ["Cheese", "Maker", "Maker"]) == {2: "P1"}
+
+
+def test_tables_with_nothing_to_relate_have_no_relations(model):
+    tables = [Table([]), Table([["a"]]), Table([["", ""]]), Table([["a", "cow"]])]
+    assert model.predict(tables, [0, 0, 0, None]) == [[], [], [], []]
+    with pytest.raises(InputError, match="no column 2"):
+        model.predict([Table([["a", "b"]])], [2])
+
+
+def test_a_bare_tsv_graph_is_enough_and_training_repeats_exactly(cellar, tmp_path):
+    path = tmp_path / "graph.tsv"
+    lines = [f"{own[0]}\tmade_by\t{own[1]}\n{own[0]}\tmilk\t{own[2]}\n" for own in cellar.cheeses]
+    path.write_text("".join(lines))
+    one, other = (train_model(Study(load_graph(path), [], []), tables=120) for _ in range(2))
+    assert one.id == other.id
+    assert found(one, [own[:3] for own in cellar.cheeses[:8]]) == {1: "made_by", 2: "milk"}
+
+
+def test_a_graph_of_one_subject_is_refused(tmp_path):
+    (tmp_path / "graph.tsv").write_text("a\tb\tc\n")
+    with pytest.raises(InputError, match="too small"):
+        Study(load_graph(tmp_path / "graph.tsv"), [], [])
+
+
+def test_a_model_file_keeps_everything_and_a_bad_one_is_named(model, tmp_path, monkeypatch):
+    path = tmp_path / "model.arrow"
+    model.save(path)
+    assert storage.content_id(replace(RelationModel.load(path), id="")) == model.id
+    monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
+    with pytest.raises(InputError, match="later natkey"):
+        RelationModel.load(path)
+    (tmp_path / "cut.arrow").write_bytes(path.read_bytes()[:1000])
+    with pytest.raises(InputError, match=r"cut\.arrow is damaged"):
+        RelationModel.load(tmp_path / "cut.arrow")
