@@ -16,7 +16,8 @@ from natkey_dagster.tables.table import Markup
 
 REVISION = (
     "<revision><id>{0}</id><timestamp>2020-01-0{0}T00:00:00Z</timestamp><model>wikitext</model>"
-    "<text>Intro\n{{|\n! Pier !! Length\n|-\n| North || {0}\n|-\n| South || 40\n|}}</text></revision>"
+    "<text>Intro\n{{|\n! Pier !! Length\n"
+    "|-\n| North || {0}\n|-\n| South || 40\n|}}</text></revision>"
 )
 DUMP = (
     '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><page><title>Piers</title>'
@@ -31,10 +32,17 @@ def write(path, *records):
 
 def test_the_authors_format_has_its_header_column_by_column(tmp_path):
     table = {
-        **{"sequenceFile": "Piers_123456789_-Lists__By_length.html", "sequenceID": 4, "tableID": 7},
-        **{"title": "Piers", "caption": None, "paraBefore": None, "paraAfter": "After."},
-        **{"header": ["Pier", "Name", "Size", "Length"], "content": [["North", "35"]]},
-        **{"globalKeys": [[0]], "localKeys": None},
+        "sequenceFile": "Piers_123456789_-Lists__By_length.html",
+        "sequenceID": 4,
+        "tableID": 7,
+        "title": "Piers",
+        "caption": None,
+        "paraBefore": None,
+        "paraAfter": "After.",
+        "header": ["Pier", "Name", "Size", "Length"],
+        "content": [["North", "35"]],
+        "globalKeys": [[0]],
+        "localKeys": None,
     }
     (((label,), _),) = read_labels(write(tmp_path / "truth.json", {"tables": [table]}))
     assert (label.id, label.global_keys, label.local_keys) == ("authors/4/7", [[0]], [])

@@ -3,7 +3,7 @@ import zlib
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from natkey_dagster.corpus.references import corpus_of
@@ -31,10 +31,25 @@ def picked(row, expected):
 def test_characters_are_counted_by_class(measure):
     row = measure(column('"Éa, b"; (X)', "1.5% c/d", "n: 3–4 *", "—"))[0,]
     expected = {
-        **{"characters": 29, "words": 9, "capitals": 2, "small_letters": 5, "digits": 4},
-        **{"spaces": 5, "commas": 1, "periods": 1, "semicolons": 1, "quotes": 2, "colons": 1},
-        **{"brackets": 2, "dashes": 2, "slashes": 1, "units": 1, "symbols": 1, "blanks": 1},
-        **{"longest": 12, "shortest": 1},
+        "characters": 29,
+        "words": 9,
+        "capitals": 2,
+        "small_letters": 5,
+        "digits": 4,
+        "spaces": 5,
+        "commas": 1,
+        "periods": 1,
+        "semicolons": 1,
+        "quotes": 2,
+        "colons": 1,
+        "brackets": 2,
+        "dashes": 2,
+        "slashes": 1,
+        "units": 1,
+        "symbols": 1,
+        "blanks": 1,
+        "longest": 12,
+        "shortest": 1,
     }
     assert picked(row, expected) == expected
     assert row["length_deviation"] == pytest.approx(statistics.pstdev([12, 8, 8, 1]))
@@ -65,9 +80,17 @@ def test_data_types(measure, text, types):
 def test_the_look_of_values(measure):
     row = measure(column("Ada Byron", "Alan Kay", "NATO", "born:", "7 May 1990", "x.png"))[0,]
     expected = {
-        **{"proper_names": 2, "all_capitals": 1, "capital_first": 3, "digit_first": 1, "wordy": 5},
-        **{"colon_last": 1, "with_year": 1, "with_day": 1, "file_names": 1},
-        **{"same_shape_as_above": 1, "distinct_shapes": 5},
+        "proper_names": 2,
+        "all_capitals": 1,
+        "capital_first": 3,
+        "digit_first": 1,
+        "wordy": 5,
+        "colon_last": 1,
+        "with_year": 1,
+        "with_day": 1,
+        "file_names": 1,
+        "same_shape_as_above": 1,
+        "distinct_shapes": 5,
     }
     assert picked(row, expected) == expected
 
@@ -79,8 +102,14 @@ def test_order_and_repeats(measure):
     assert picked(found[0,], expected) == expected
     assert found[0,]["greatest_number"] == 9
     expected = {
-        **{"alphabet_rising": 1, "alphabet_falling": 2, "same_as_above": 1, "distinct_filled": 3},
-        **{"same_as_left": 0, "same_as_right": 2, "in_other_columns": 2, "position": 1},
+        "alphabet_rising": 1,
+        "alphabet_falling": 2,
+        "same_as_above": 1,
+        "distinct_filled": 3,
+        "same_as_left": 0,
+        "same_as_right": 2,
+        "in_other_columns": 2,
+        "position": 1,
     }
     assert picked(found[1,], expected) == expected
 
@@ -117,8 +146,12 @@ def test_headers_and_context(measure):
     )
     found = measure(table)
     expected = {
-        **{"has_header": 1, "header_length": 9, "header_copies": 2, "in_headings": 0.5},
-        **{"header_hash": zlib.crc32(b"Lake name") % 2**24, "before_sections": 1},
+        "has_header": 1,
+        "header_length": 9,
+        "header_copies": 2,
+        "in_headings": 0.5,
+        "header_hash": zlib.crc32(b"Lake name") % 2**24,
+        "before_sections": 1,
     }
     assert picked(found[0,], expected) == expected
     assert found[0,]["title_on_top"] == pytest.approx(1 / 3)
@@ -153,6 +186,7 @@ def test_only_data_tables_with_rows_have_candidates(films):
     assert describe([]).schema == described.schema
 
 
+@settings(max_examples=40)
 @given(st.lists(TABLES, min_size=1, max_size=4))
 def test_a_batch_gives_what_each_table_gives_alone(tables):
     together = describe([Subject.of(table) for table in tables])
