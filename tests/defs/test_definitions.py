@@ -46,7 +46,10 @@ def test_the_sensor_runs_whole_dumps_one_at_a_time_oldest_first(instance):
     cursor, launched = None, []
     for _ in range(3):
         context = dg.build_sensor_context(
-            instance, cursor, resources=defs.resources, definitions=defs
+            instance_ref=instance.get_ref(),
+            cursor=cursor,
+            resources={"home": defs.resources["home"]},
+            definitions=defs,
         )
         tick = new_dumps.evaluate_tick(context)
         cursor = tick.cursor
