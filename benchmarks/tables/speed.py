@@ -2,7 +2,8 @@
 
     python -m benchmarks.tables.speed DUMP
 
-Both sides decompress and parse the XML. One dump a run, so that natkey's caches start empty.
+Both sides decompress and parse the XML, with the garbage collector set as in a worker. The peer
+leaves cells as wikitext. One dump a run, so that natkey's caches start empty.
 """
 
 import sys
@@ -14,6 +15,7 @@ import mwxml
 import wikitextparser
 
 from natkey_dagster.dumps.export import read_pages
+from natkey_dagster.pipeline.workers import perform
 from natkey_dagster.tables.compression import open_binary
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext.parse import parse_table
@@ -52,7 +54,7 @@ def time_peer(dump: Path) -> float:
 
 def main() -> None:
     dump = Path(sys.argv[1])
-    ours, peer = time_natkey(dump), time_peer(dump)
+    ours, peer = perform(lambda: time_natkey(dump)), perform(lambda: time_peer(dump))
     stages = ", ".join(f"{stage} {time:.2f} s ({time / peer:.1%})" for stage, time in ours.items())
     print(f"{dump.name}: {peer / ours.total():.1f} times faster; peer {peer:.2f} s; {stages}")
 

@@ -98,11 +98,13 @@ def _row(row: Element, rows_left: int) -> Row:
 def _cell(element: Element, rows_left: int, in_head: bool, bold: bool) -> Cell:
     content = _Content(element, frozenset([BOLD] * bold))
     text = collapse("".join(content.pieces))
-    styles = [len(collapse("".join(pieces))) for pieces in content.styled]
+    bold_length, italic, other = [len(collapse("".join(pieces))) for pieces in content.styled]
     if not text and content.images:
         text = collapse(" ".join(content.images)) or collapse(element.get("data-sort-value", ""))
     is_header = in_head or element.tag == "th"
-    markup = Markup(tuple(content.links), len(content.images), 0, *styles, is_header)
+    markup = Markup(
+        tuple(content.links), len(content.images), 0, bold_length, italic, other, is_header
+    )
     span = read_span(element.get("rowspan"), element.get("colspan"))
     span = span and (min(span[0], rows_left), span[1])
     return text, markup if any(markup) else None, is_header, span

@@ -11,6 +11,8 @@ _ENTRY_COST = 100
 class Memo(dict[str, Value]):
     """`memo[text]` is `compute(text)`. It starts afresh once it holds `capacity` characters."""
 
+    __slots__ = ("_capacity", "_compute", "_room")
+
     def __init__(self, compute: Callable[[str], Value], capacity: int = 4_000_000) -> None:
         self._compute = compute
         self._capacity = self._room = capacity

@@ -30,7 +30,7 @@ class Templates:
     def expand(self, text: str) -> str:
         if "{{" not in text:
             return text
-        pieces = []
+        pieces: list[str] = []
         done = 0
         for start, end in find_calls(text):
             pieces += text[done:start], self._calls[text[start:end]]
@@ -102,7 +102,7 @@ def _placed(text: str, rule: Rule, is_function: bool) -> str:
 
 def _canonical(name: str, arguments: dict[str, str]) -> str:
     """The same text for calls that differ only in spacing, empty options or their order."""
-    positional = []
+    positional: list[str] = []
     while str(len(positional) + 1) in arguments:
         positional.append(arguments.pop(str(len(positional) + 1)))
     named = [f"{key}={value}" for key, value in sorted(arguments.items()) if value]

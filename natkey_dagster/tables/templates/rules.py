@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.tables.alternation import any_of
 from natkey_dagster.tables.resources import read_toml
 from natkey_dagster.tables.templates.calls import Call
 from natkey_dagster.tables.templates.patterns import compile_rule
@@ -54,7 +55,7 @@ class Rules:
             rule = Rule(patterns)
             for name in map(spaced, names.lower().split(",")):
                 self.by_name[name] = rule
-                if "*" in name[1:] or name[:1] == "*" != name:
+                if "*" in name:
                     head, _, tail = name.partition("*")
                     self._wild.insert(0, (head, tail, rule))
 
@@ -71,17 +72,14 @@ class Rules:
                 return rule, name[len(head) : len(name) - len(tail)]
         return None, name
 
-    def names_pattern(self, wanted: Callable[[Rule], bool]) -> str:
-        """A regular expression for the names of some rules, which fails on its first letter."""
-        endings: dict[str, list[str]] = {}
-        for name, rule in self.by_name.items():
-            if name and wanted(rule) and not name.startswith("*"):
-                ending = re.escape(name[1:]).replace(r"\ ", "[ _]++").replace(r"\*", "[^{}|<]*")
-                endings.setdefault(name[0], []).append(ending)
-        return "|".join(
-            f"[{re.escape(first + first.upper())}](?i:{'|'.join(rest)})"
-            for first, rest in endings.items()
-        )
+    def boundary_pattern(self) -> str:
+        """A regular expression for the names of the templates that open or close a table."""
+        names = [name for name, rule in self.by_name.items() if rule.opens or rule.closes]
+        return any_of([name for name in names if name[:1] not in "*"], _name_pattern)
+
+
+def _name_pattern(name: str) -> str:
+    return re.escape(name).replace(r"\ ", "[ _]++").replace(r"\*", "[^{}|<]{0,80}")
 
 
 def spaced(name: str) -> str:

@@ -15,7 +15,7 @@ _SPECIAL = r"\[\]<&_\n\x01\x02\xad\u200b\u200e\u200f\ufeff"
 _TEXT = rf"[^{_SPECIAL}']*+(?:'(?!')[^{_SPECIAL}']*+)*+"
 # Most cells are plain text around at most one link, perhaps all in bold or italics.
 _SIMPLE = re.compile(
-    rf"('''|''|)({_TEXT})"
+    rf"('''?(?!')|)({_TEXT})"
     rf"(?:\[\[(?! )([^{_SPECIAL}{{}}>|:%#\xa0\t]++)(?<! )"
     rf"(?:\|(?!\])({_TEXT}))?\]\]({_TEXT}))?\1"
 )

@@ -38,7 +38,7 @@ class Marks:
     """Finds the marks in the pages of one wiki."""
 
     def __init__(self, dialect: Dialect) -> None:
-        names = rules_of(dialect.templates).names_pattern(lambda rule: rule.opens or rule.closes)
+        names = rules_of(dialect.templates).boundary_pattern()
         prefix = "|".join(map(re.escape, filter(None, ["template", dialect.template_namespace])))
         self._brace = re.compile(
             r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|"

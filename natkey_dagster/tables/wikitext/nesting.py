@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from natkey_dagster.tables.alternation import any_of
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
 
-TABLE_TAG = re.compile(r"<(/?(?i:table|caption|t[rdh]))(?=[\s/>])([^<>]*+)>")
+_TAGS = ("table", "caption", "tr", "td", "th")
+TABLE_TAG = re.compile(rf"<({any_of([*_TAGS, *('/' + tag for tag in _TAGS)])})(?=[\s/>])([^<>]*+)>")
 _LINE_MARK = re.compile(r":*+[ \t]*+\{\||\|[-+}]?|!")
 _TAG_OF_MARK = {"|": "td", "!": "th", "|+": "caption"}
 _MARK_OF_TAG = {tag: mark for mark, tag in _TAG_OF_MARK.items()}

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Callable
 
+from natkey_dagster.tables.alternation import any_of
+
 _LITERAL = ("nowiki", "pre", "source", "syntaxhighlight", "math", "chem", "ce", "hiero")
 _UNSEEN = (
     "ref", "references", "includeonly", "gallery", "timeline", "imagemap", "score", "graph",
     "templatestyles", "templatedata", "mapframe", "maplink", "inputbox", "categorytree",
     "indicator", "section",
 )  # fmt: skip
-_OPENER = re.compile(rf"<(?:!--|((?i:{'|'.join(_LITERAL + _UNSEEN)}))(?=[\s/>])[^<>]*+>)")
-_OPAQUE = "|".join([*_LITERAL[:5], "includeonly"])
-_OPAQUE_OPENER = re.compile(rf"<(?:!--|((?i:{_OPAQUE}))(?=[\s/>])[^<>]*+>)")
-MASKED_TAGS = _OPAQUE + "|noinclude|onlyinclude"
+_OPAQUE = ("nowiki", "pre", "source", "syntaxhighlight", "math", "includeonly")
+MASKED_TAGS = (*_OPAQUE, "noinclude", "onlyinclude")
+_OPENER, _OPAQUE_OPENER = (
+    re.compile(rf"<(!--|{any_of(names)})(?:(?<=-)|(?=[\s/>])[^<>]*+>)")
+    for names in (_LITERAL + _UNSEEN, _OPAQUE)
+)
 _CLOSERS = {name: re.compile(rf"</(?i:{name})\s*>") for name in _LITERAL + _UNSEEN}
 _COMMENT_END = re.compile("-->")
-_TRANSPARENT = re.compile(r"</?(?:noinclude|onlyinclude)\s*/?>")
+_TRANSPARENT = re.compile(r"<(?:no|only|/no|/only)include\s*/?>")
 _ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in "<>[]{}|!'=*:_-\n"}
 
 NOTHING = "\x02"
@@ -31,9 +35,7 @@ def strip_tags(text: str) -> str:
     """Remove comments and footnotes, and escape the content of <nowiki> and its like."""
     if "<" not in text:
         return text
-    if "include" in text:
-        text = _TRANSPARENT.sub("", text)
-    return _replace_tags(text, _OPENER, _visible_part)
+    return _replace_tags(_TRANSPARENT.sub("", text), _OPENER, _visible_part)
 
 
 def mask(text: str) -> str:
@@ -62,11 +64,11 @@ def _replace_tags(
     An unclosed comment runs to the end. An unclosed tag is plain text, and its closer is not
     looked for a second time, which keeps this linear.
     """
-    pieces = []
+    pieces: list[str] = []
     unclosed = set()
     done = position = 0
     while match := opener.search(text, position):
-        name, position = (match[1] or "").lower(), match.end()
+        name, position = match[1].lower().removeprefix("!--"), match.end()
         content_start = content_end = position
         if name in unclosed:
             continue

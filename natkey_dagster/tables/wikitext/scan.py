@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from natkey_dagster.errors import LimitError
+from natkey_dagster.tables.alternation import any_of
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.limits import MAX_NESTING, MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.memo import Memo
@@ -13,7 +14,7 @@ from natkey_dagster.tables.wikitext.marks import Kind, Mark, Marks, likely_close
 from natkey_dagster.tables.wikitext.preprocess import MASKED_TAGS, mask
 from natkey_dagster.tables.wikitext.surroundings import after, before, last_heading
 
-_TAG = re.compile(rf"<(?:!--|/?+(?i:table|{MASKED_TAGS})[\s/>])")
+_TAG = re.compile(f"<(?:{any_of(['!--', 'table', '/table', *MASKED_TAGS])})")
 _ROWS_AFTER_CALL = re.compile(r"\}\}\s*\n(?:\|[-+]|!)")
 
 

@@ -1,0 +1,21 @@
+import pytest
+
+from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.wikitext.page import read_wikitext
+
+
+@pytest.fixture(autouse=True)
+def _no_user_templates(monkeypatch):
+    monkeypatch.delenv("NATKEY_TEMPLATES", raising=False)
+
+
+@pytest.fixture
+def tables():
+    """Reads all the tables of a page."""
+    return lambda page: list(read_wikitext(page, Dialect.of()))
+
+
+@pytest.fixture
+def table(tables):
+    """Reads a table from the lines between its {| and its |}."""
+    return lambda body, attributes="": tables(f"{{| {attributes}\n{body}\n|}}")[0]

@@ -1,0 +1,51 @@
+import pytest
+
+from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.table import Markup
+from natkey_dagster.tables.wikitext.cells import render_cell
+
+TEXTS = {
+    "[[oak]]s, [[Elm (tree)|elms]], [[:Category:Ash]][[Category:Fir]]": "oaks, elms, Category:Ash",
+    "[https://example.org An oak] [https://example.org] [not one]": "An oak [not one]",
+    "l'''orme''": "l'orme",
+    "''''oak''''": "'oak'",
+    "oak<br>elm<BR />ash<div>fir</div>m<sup>2</sup>": "oak elm ash fir m2",
+    "1 < 2 > 0 <unknown>": "1 < 2 > 0 <unknown>",
+    "&amp;lt; 1&nbsp;m &#x42; &notes; &copy": "&lt; 1 m B &notes; &copy",
+    "\n* oak\n** elm\n; ash : fir\n----\n== yew ==": "oak elm ash fir yew",
+    "* oak": "* oak",
+    "<nowiki>''[[oak]]''</nowiki> [<nowiki/>[elm]]": "''[[oak]]'' [[elm]]",
+    "<math>a_{b}|c</math>": "a_{b}|c",
+    'oak<ref name="a"/> elm<ref>x</ref>': "oak elm",
+    '<b><span style="display:none">a<span>b</span>c</span>oak</b>': "oak",
+    'oak<span style="display:none">never closed': "oak",
+    "[[File:a.jpg|thumb|200px|An [[oak]] in May]]": "An oak in May",
+    "[[File:a.svg|20px|Closed]]": "Closed",
+    "[[Datei:a.ogg|links]] [[Файл:b.svg|20пкс]] [[ファイル:c.png]] дуб[[Категория:Д]]": "дуб",
+    "oak[[de:Eiche]]": "oak",
+    "\u200fאלון\u200e Ei&shy;che": "אלון Eiche",
+}
+
+
+@pytest.mark.parametrize(("wikitext", "text"), TEXTS.items())
+def test_visible_text(wikitext, text):
+    assert render_cell(wikitext, Dialect.of())[0] == text
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "markup"),
+    [
+        ("plain", None),
+        ("'''[[red oak|Oak]]'''", Markup(links=("Red oak",), bold=3)),
+        ("[[red_oak#Uses|a]] and [[Elm]]", Markup(links=("Red oak", "Elm"))),
+        ("'''''ab''' cd'' <small>efg</small>", Markup(bold=2, italic=5, other_style=3)),
+        ("{{NOR}}", Markup(links=("Norway",), images=1, templates=1)),
+    ],
+)
+def test_markup(wikitext, markup):
+    assert render_cell(wikitext, Dialect.of())[1] == markup
+
+
+def test_a_wiki_names_its_own_namespaces():
+    dialect = Dialect.of("xx", {6: "Pikto", 10: "Mallo", 14: "Klaso"})
+    assert render_cell("[[Pikto:a.ogg|9px]] {{Mallo:yes}}[[klaso:B]]", dialect)[0] == "Yes"

@@ -1,0 +1,116 @@
+import gzip
+import json
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from natkey_dagster.errors import InputError
+from natkey_dagster.tables.files import read_file
+from natkey_dagster.tables.frames import from_frame
+from natkey_dagster.tables.jsonl import from_record, to_record
+from natkey_dagster.tables.table import Markup
+
+CSV = "Town,Région,People\nAyr,Écosse,46000\nMünster,Westfalen,317713\nÉvry,Essonne,\n"
+GRID = [line.split(",") for line in CSV.splitlines()]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_file(tmp_path / name))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        CSV.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
+        CSV.replace(",", "\t").encode("utf-16"),
+        CSV.replace(",", ", ").replace("\n", "\r").encode("utf-8-sig"),
+        "sep=|\n" + CSV.replace(",", "|"),
+        "Towns of 2020,,\n\n" + CSV.replace("\n", "\n,,\n"),
+        CSV.replace("\n", ",\n"),
+    ],
+)
+def test_csv_saved_in_any_way_is_the_same_table(read, content):
+    (table,) = read("towns.csv", content)
+    assert table.header + table.rows == GRID
+
+
+def test_one_column_of_text_is_not_split(read):
+    assert read("a.csv", "Name\nAyr; the town\nEly\n")[0].rows == [["Ayr; the town"], ["Ely"]]
+
+
+def test_compressed_wikitext_gets_ids_and_a_title(read):
+    first, second = read("Old_trees.wiki.gz", gzip.compress(b"{|\r\n|a\r\n|}\r\n" * 2))
+    assert (first.page_title, second.id, second.line) == ("Old trees", "Old_trees.wiki#2", 4)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.html", "a.wiki", "a.jsonl"])
+def test_an_empty_file_has_no_tables(read, name):
+    assert read(name, "") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", 'a,b\n"c,d\ne,f\n', "row 2 opens a quotation mark"),
+        ("a.jsonl", '{"rows": []}\n{"rows": ', "line 2: not a JSON object"),
+        ("a.jsonl", '{"header": []}', 'line 1: .*"rows"'),
+        ("a.jsonl", '{"rows": ["a"]}', "list of lists"),
+        ("a.jsonl", '{"rows": [["a"]], "local_keys": [[1]]}', "indexes from 0 to 0"),
+        ("a.wiki", b"\xff\xfe", "not UTF-8"),
+        ("a.pdf", "", "nor named"),
+    ],
+)
+def test_bad_files_name_themselves_and_the_cause(read, name, content, cause):
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        read(name, content)
+
+
+def test_html_is_read_as_a_browser_shows_it(read):
+    (table,) = read(
+        "a.html",
+        """<title>Wood</title><h2>Trees<span class="mw-editsection">[edit]</span></h2><p>Tall.</p>
+        <table><caption>Heights</caption><tfoot><tr><td>All<td>55</tfoot>
+        <thead><tr><td>Tree<td rowspan=9>m</thead><tbody>
+        <tr><td><a href="/wiki/Red_oak"><b>Oak</b></a><sup class="reference">[1]</sup><td>30
+        <tr><td><span class="sortkey">e</span>Elm<br>tree<script>x</script><td><img alt="25">
+        </table>""",
+    )
+    assert table.header + table.rows == [
+        ["Tree", "m"],
+        ["Oak", "30"],
+        ["Elm tree", "25"],
+        ["All", "55"],
+    ]
+    assert (table.total_rows, table.markup[0][0]) == ([2], Markup(("Red oak",), bold=3))
+    place = table.page_title, table.section, table.caption, table.text_before
+    assert place == ("Wood", "Trees", "Heights", "Tall.")
+
+
+def test_records_may_be_loose():
+    table = from_record({"id": 7, "header": ["a"], "rows": [[1, None, 2.0], [0.5]], "other": 1})
+    assert (table.id, table.header) == (7, [["a", "", ""]])
+    assert table.rows == [["1", "", "2"], ["0.5", "", ""]]
+
+
+def test_html_adds_markup_to_a_record_even_if_its_rows_differ():
+    html = "<table><tr><th>a<tr><td>x<tr><td><i>y</i></table>"
+    assert from_record({"rows": [["y"]], "html": html}).markup == [[Markup(italic=1)]]
+
+
+def test_what_is_printed_reads_back(table):
+    record = to_record(table("|+ Trees\n! a !! b\n|-\n| oak || 1\n|-\n| Total || 1"))
+    assert record["total_rows"] == [1]
+    assert to_record(from_record(json.loads(json.dumps(record)))) == record
+
+
+@pytest.mark.parametrize("frame", [pl.DataFrame, pl.LazyFrame, pd.DataFrame])
+def test_frames(frame):
+    table = from_frame(frame({"Tree": ["oak", None], "Year": [None, 2001]}))
+    assert table.header + table.rows == [["Tree", "Year"], ["oak", ""], ["", "2001"]]

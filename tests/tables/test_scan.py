@@ -1,0 +1,68 @@
+import pytest
+
+from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.wikitext.scan import neighbours, scan
+
+TABLE = "{|\n| oak\n|}"
+
+
+def sources(page):
+    return [span.source for span in scan(page, Dialect.of())]
+
+
+def test_spans_know_their_line_and_section():
+    page = (
+        f"{TABLE}\n== [[Tree|Trees]] ==\n<!--\n== Hidden ==\n-->\n{TABLE}\n=== ''Old'' ===\n{TABLE}"
+    )
+    spans = scan(page, Dialect.of())
+    assert [(span.line, span.section) for span in spans] == [(1, ""), (8, "Trees"), (12, "Old")]
+    assert all(page[span.start : span.end] == TABLE for span in spans)
+
+
+@pytest.mark.parametrize("lead", ["  ", "::", ": ", "<!-- a\nb -->", "<onlyinclude>"])
+def test_a_table_opens_after_indentation(lead):
+    assert sources(f"Text.\n{lead}{TABLE}") == [TABLE]
+
+
+@pytest.mark.parametrize(
+    "page",
+    ["x %s", "<!--\n%s\n-->", "<!-- unclosed\n%s", "<nowiki>\n%s</nowiki>", "<PRE>\n%s\n</pre>"],
+)
+def test_what_mediawiki_shows_as_no_table_is_none(page):
+    assert sources(page % TABLE) == []
+
+
+def test_an_unclosed_nowiki_hides_nothing():
+    assert sources(f"<nowiki>\n{TABLE}") == [TABLE]
+
+
+def test_nested_tables_follow_their_parent():
+    outer = f"{{|\n|\n{TABLE}\n| <table><tr><td>elm</table>\n|}}"
+    assert sources(outer) == [outer, TABLE, "<table><tr><td>elm</table>"]
+
+
+def test_the_end_of_a_template_does_not_end_the_table():
+    page = "{|\n| {{cite web\n|title=a\n|}}\n|-\n| b\n|}"
+    assert sources(page + "\nText.") == [page]
+
+
+def test_a_table_can_end_together_with_its_template():
+    assert sources(f"{{{{box|x=\n{TABLE}}}}}\nText.") == [TABLE]
+
+
+def test_an_unknown_closer_ends_a_table_that_would_stay_open():
+    assert sources(f"{{|\n| ash\n{{{{Tree list end}}}}\nText.\n{TABLE}") == ["{|\n| ash", TABLE]
+
+
+def test_an_unknown_opener_begins_the_rows_before_a_stray_closer(tables):
+    (found,) = tables("Text.\n{{Tree header|wide=yes}}\n|-\n| oak || 30\n|-\n| elm || 25\n|}")
+    assert (found.line, found.rows) == (2, [["oak", "30"], ["elm", "25"]])
+
+
+def test_neighbours_are_the_visible_paragraphs():
+    page = (
+        f"Far.\n\nSee [[Oak|oaks]].<ref>No.</ref>\n\n{TABLE}\nThey ''grow''.\n== Next ==\n{TABLE}"
+    )
+    first, second = scan(page, Dialect.of())
+    assert neighbours(page, first, Dialect.of()) == ("See oaks.", "They grow.")
+    assert neighbours(page, second, Dialect.of()) == ("", "")

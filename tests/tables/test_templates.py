@@ -1,0 +1,133 @@
+import pytest
+
+from natkey_dagster.errors import InputError
+from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.templates.calls import Call, NotRenderedError
+from natkey_dagster.tables.templates.rules import rules_of
+from natkey_dagster.tables.wikitext.cells import render_cell
+from natkey_dagster.tables.wikitext.page import read_wikitext
+
+TEXTS = {
+    "{{CHN}}": "China",
+    "{{flagicon|GER}} Ute": "Ute",
+    "{{Flag_icon|GER}}": "Germany",
+    "{{flagathlete|[[Ute Berg]]|GER}}": "Ute Berg (GER)",
+    "{{sortname|Ute|Berg|Ute Berg (rower)}}": "Ute Berg",
+    "{{sort|0042|{{nowrap|1=a = [[b|c]]}}}}": "a = c",
+    "{{dts|1999|3|04}}": "March 4, 1999",
+    "{{dts|format=dmy|1999-03-04}}": "4 March 1999",
+    "{{dts|4|3|1999}}": "4 March 1999",
+    "{{death date and age|2000|1|1|1950|2|2}}": "January 1, 2000 (aged 49)",
+    "{{nts|1234567.25}}": "1,234,567.25",
+    "{{convert|10|km|mi}}": "10 kilometres (6.2 mi)",
+    "{{convert|324|m}}": "324 metres (1,063 ft)",
+    "{{convert|6|ft|2|in|m|abbr=on}}": "6 ft 2 in (1.88 m)",
+    "{{cvt|-40|C}}": "−40 °C (−40 °F)",
+    "{{cvt|100|-|200|m|ft|0}}": "100–200 m (328–656 ft)",
+    "{{coord|1|2|S|3|4|E|type:city}}": "1°2′S 3°4′E",
+    "{{winpct|3|1}}": ".750",
+    "{{nom}} {{yes|Mostly}}": "Nominated Mostly",
+    "{{lang-sv|ek}}{{efn|A note.}}{{citation needed|date=May}}": "ek",
+    "{{#if: | a | b=c}} {{#switch: y | x=1 | y | z=2 | 3}} {{{1|default}}}": "b=c 2 default",
+    "{{age|1990|1|1}}": "{{Age|1990|1|1}}",
+    "{{ tree_code | 7 |z=1|empty=| a = [[b|c]] }}": "{{Tree code|7|a=c|z=1}}",
+}
+
+
+@pytest.mark.parametrize(("wikitext", "text"), TEXTS.items())
+def test_template_text(wikitext, text):
+    assert render_cell(wikitext, Dialect.of())[0] == text
+
+
+def test_numbers_follow_the_language():
+    assert render_cell("{{formatnum:12345.5}}", Dialect.of("de"))[0] == "12.345,5"
+
+
+def test_an_unknown_template_stays_in_its_cell(table):
+    assert table("! {{x|a!!b||\n|c}} !! d\n|-\n| 1 || 2").header == [["{{X|a!!b|||c}}", "d"]]
+
+
+def test_every_built_in_rule_compiles_and_copes_with_no_arguments():
+    for name, rule in rules_of(None).by_name.items():
+        try:
+            assert "${" not in rule.show(Call({}, "", {})), name
+        except NotRenderedError:
+            continue
+
+
+@pytest.mark.parametrize(
+    ("page", "header", "rows", "totals"),
+    [
+        (
+            "{{Fs start}}\n{{Fs player|no=1|nat=NOR|pos=GK|name=[[Ola]]}}\n{{Fs mid}}\n"
+            "{{Fs player|no=9|nat=SWE|pos=FW|name=Nils|other=captain}}\n{{Fs end}}",
+            ["No.", "Pos.", "Nation", "Player"],
+            [["1", "GK", "NOR", "Ola"], ["9", "FW", "SWE", "Nils (captain)"]],
+            [],
+        ),
+        (
+            "{{Track listing\n|title1=Ebb|length1=1:00\n|title10={{lang|sv|Flod}}|writer10=Nils"
+            "|length10=2:00\n|title2=|total_length=3:00\n|}}",
+            ["No.", "Title", "Writer(s)", "Length"],
+            [
+                ["1.", '"Ebb"', "", "1:00"],
+                ["10.", '"Flod"', "Nils", "2:00"],
+                ["", "Total length:", "", "3:00"],
+            ],
+            [2],
+        ),
+        (
+            "{{Episode table|overall=|title=|director=|episodes=\n"
+            "{{Episode list|EpisodeNumber=1|Title=Ebb|DirectedBy=|ShortSummary=It goes.}}\n}}",
+            ["No. overall", "Title", "Directed by"],
+            [["1", '"Ebb"', ""]],
+            [],
+        ),
+        (
+            "{{Election box begin no change|title=Ward}}\n{{Election box candidate with party link"
+            " no change|party=Green Party (X)|candidate=Ola|votes=9|percentage=90}}\n"
+            "{{Election box turnout no change|votes=10|percentage=5}}\n{{Election box end}}",
+            ["Party", "Candidate", "Votes", "%"],
+            [["Green Party", "Ola", "9", "90"], ["Turnout", "Turnout", "10", "5"]],
+            [1],
+        ),
+        (
+            "{|\n! Chart !! Peak\n{{singlechart|Norway|3|song=Ebb}}\n|-\n| Mine || 1\n|}",
+            ["Chart", "Peak"],
+            [["Norway", "3"], ["Mine", "1"]],
+            [],
+        ),
+    ],
+)
+def test_row_templates_make_tables(tables, page, header, rows, totals):
+    (table,) = tables(f"Before.\n{page}\nAfter.")
+    assert (table.header, table.rows, table.total_rows) == ([header], rows, totals)
+    assert (table.line, table.text_after) == (2, "After.")
+
+
+def test_users_extend_and_override_the_rules(tmp_path, monkeypatch):
+    path = tmp_path / "rules.toml"
+    path.write_text(
+        '[templates]\n"baum anfang" = "{|\\n! Art !! Land"\n"baum ende" = "|}"\nyes = "Ja"\n'
+        'baum = "|-\\n| ${art|1}<? (${alter})?> || ${land:country}"\n[countries]\nD = "Deutschland"'
+    )
+    monkeypatch.setenv("NATKEY_TEMPLATES", str(path))
+    page = "{{Baum Anfang}}\n{{Baum|Eiche|land=D}}\n{{Baum|art={{yes}}|alter=9}}\n{{Baum Ende}}"
+    (table,) = read_wikitext(page, Dialect.of())
+    assert table.rows == [["Eiche", "Deutschland"], ["Ja (9)", ""]]
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ("[templates", "line 1|end of document"),
+        ("[other]", r"expected \[templates\]"),
+        ("[templates]\na = 1", "must be a string"),
+        ('[templates]\na = "<?x"', r"'a', \?> is missing"),
+        ('[templates]\na = "${1:eval}"', "the functions are"),
+    ],
+)
+def test_faulty_rules_name_their_file_and_cause(tmp_path, rules, cause):
+    (tmp_path / "bad.toml").write_text(rules)
+    with pytest.raises(InputError, match=f"bad.toml.*({cause})"):
+        render_cell("a", Dialect.of(templates=tmp_path / "bad.toml"))
