@@ -1,5 +1,6 @@
 """natkey label"""
 
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -48,6 +49,8 @@ def label(
         say("There are no tables to label.")
         return
     say(HELP)
+    # Under the handler that Polars installs, Ctrl-C does not end a wait for input.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     saved: set[int] = set()
     try:
         with suppress(EOFError, KeyboardInterrupt):

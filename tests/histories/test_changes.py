@@ -56,9 +56,7 @@ def marks(*states):
 def assert_replays(history, log):
     rows, log = {}, list(log)
     for version in history.versions:
-        while log and log[0].revision_id != version.end_revision_id:
-            if log[0].timestamp > version.valid_from:
-                break
+        while log and log[0].timestamp <= version.valid_from:
             replay(log.pop(0).changes, rows)
         assert all(cells.keys() == set(version.column_ids) for cells in rows.values())
         rebuilt = [[cells[column] for column in version.column_ids] for cells in rows.values()]

@@ -91,6 +91,10 @@ def test_a_key_that_repeats_is_no_primary_key_and_totals_are_left_out(exported):
     assert [row[0] for row in cells(exported, SCORES)] == ["Team", "Owls", "Larks", "Owls"]
 
 
+def test_headers_that_repeat_are_told_apart(exported):
+    assert cells(exported, "testwiki-5-44-0")[0] == ["Bird", "Bird (column 1)"]
+
+
 def test_no_cell_runs_as_a_formula(exported):
     header, *rows = cells(exported, ODD)
     assert header[1] == "'=A1"

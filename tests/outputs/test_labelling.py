@@ -1,3 +1,8 @@
+import signal
+import subprocess
+import sys
+from subprocess import DEVNULL, PIPE
+
 import pytest
 
 from natkey_dagster import run
@@ -75,14 +80,17 @@ def test_skipping_and_quitting_save_nothing_and_yes_saves_the_key_shown(natkey, 
     assert labelled(own_home) == {shown.table.page_title: key}
 
 
-def test_an_interrupt_loses_no_answer(natkey, own_home, monkeypatch):
-    def replies():
-        yield "1"
-        raise KeyboardInterrupt
-
+def test_ctrl_c_ends_the_questions_and_loses_no_answer(own_home):
     first = queue(own_home)[0]
-    monkeypatch.setattr("builtins.input", replies().__next__)
-    natkey("label", home=own_home)
+    main = "from natkey_dagster.cli.main import main; main()"
+    command = [sys.executable, "-c", main, "label", "--home", own_home.root]
+    with subprocess.Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=PIPE, bufsize=0) as process:
+        process.stdin.write(b"1\n")
+        said = b""
+        while said.count(b"for help") < 2 and process.poll() is None:
+            said += process.stderr.read(1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=300) == 0
     assert labelled(own_home) == {first: ([1], "global")}
 
 

@@ -5,8 +5,10 @@ import pytest
 from lxml import html
 from playwright.sync_api import expect, sync_playwright
 
+from natkey_dagster import run
 from natkey_dagster.errors import InputError
 from tests.outputs.wiki import ODD_CELLS, ODD_TITLE, SCRIPT
+from tests.wikis import LAKES, Edit, lakes, wikitable, write_dump
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
@@ -106,6 +108,15 @@ def test_rows_that_break_the_key_totals_and_removed_tables_are_marked(report):
     classes = [row.get("class") for row in parsed(report, 3).xpath("//tbody/tr")]
     assert classes == ["unidentified", None, "unidentified", "total"]
     assert "removed" in parsed(report, 6).find(".//summary").text_content()
+
+
+def test_a_column_links_to_the_table_that_it_refers_to(natkey, own_home, tmp_path):
+    catches = wikitable(["No.", "Where"], enumerate(LAKES[:8] * 2))
+    edits = [Edit(1, 98, lakes(9), "Lakes"), Edit(8, 99, catches, "Catches")]
+    run(write_dump(tmp_path / "later.xml", edits), home=own_home.root, workers=1)
+    natkey("report", tmp_path, home=own_home)
+    [link] = parsed(tmp_path, 8).xpath("//aside//a/@href")
+    assert link == "testwiki-1.html#" + parsed(tmp_path, 1).find(".//details").get("id")
 
 
 def test_the_report_is_the_same_every_time(natkey, report, tmp_path):

@@ -20,7 +20,7 @@ ODD_TABLE = f"== {literal(SCRIPT)} ==\n" + wikitable(
     [(literal(text), at, literal(SCRIPT)) for at, text in enumerate(ODD_CELLS)],
 )
 SCORES = wikitable(["Team", "Points"], [("Owls", 3), ("Larks", 1), ("Owls", 2), ("Total", 6)])
-BIRDS = wikitable(["Bird", "Eggs"], [("Coot", 7), ("Grebe", 4), ("Heron", 4)])
+BIRDS = wikitable(["Bird", "Bird"], [("Coot", 7), ("Grebe", 4), ("Heron", 4)])
 
 EDITS = [
     Edit(1, 1, lakes(3), "Lakes"),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from natkey_dagster.outputs.batches import batches
+from natkey_dagster.batches import batches
 from natkey_dagster.outputs.source import Source
 from natkey_dagster.pipeline.reading import KeyedHistory, Record
 from natkey_dagster.tables.jsonl import to_record

@@ -42,7 +42,14 @@ def inert(text: str) -> str:
 
 
 def _titles(standing: Standing) -> list[str]:
-    return [name or f"column {at}" for at, name in enumerate(standing.table.column_names)]
+    """Distinct headers, since most readers of CSV lose a column whose header repeats."""
+    titles: dict[str, None] = {}
+    for position, name in enumerate(standing.table.column_names):
+        title = name or f"column {position}"
+        while title in titles:
+            title += f" (column {position})"
+        titles[title] = None
+    return list(titles)
 
 
 def _metadata(standing: Standing, url: str) -> Record:

@@ -1,7 +1,7 @@
 """What the report shows of one table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -36,7 +36,14 @@ class Card(Standing):
 
     @cached_property
     def names(self) -> list[str]:
-        return [name or f"column {at}" for at, name in enumerate(self.table.column_names)]
+        """The columns' headers without the title rows that all of them share."""
+        header = [row for row in self.table.header if len(set(row)) > 1] or self.table.header
+        names = replace(self.table, header=header).column_names
+        return [name or f"column {position}" for position, name in enumerate(names)]
+
+    @property
+    def key_name(self) -> str:
+        return " + ".join(self.names[column] for column in self.key)
 
     @property
     def timeline(self) -> Timeline:

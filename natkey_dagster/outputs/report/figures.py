@@ -62,7 +62,7 @@ class Figures:
         position = int(prediction["probability"] * PROBABILITY_BINS)
         self.probabilities[min(position, PROBABILITY_BINS - 1)] += 1
         if all(prediction["key_names"]):
-            self.key_names[" + ".join(prediction["key_names"])] += 1
+            self.key_names[card.key_name] += 1
 
 
 def _month(seconds: int) -> int:

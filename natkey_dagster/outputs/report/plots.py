@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-import matplotlib
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
@@ -15,22 +15,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from natkey_dagster.outputs.report.figures import KEY_SHAPES, PROBABILITY_BINS, Figures
 
 GLOBAL, LOCAL, PLAIN, MUTED = "#0f8b7d", "#d9912b", "#5f7fa8", "#7b8494"
-STYLE = {
-    "svg.hashsalt": "natkey",
-    "svg.fonttype": "none",
-    "font.family": "sans-serif",
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.spines.left": False,
-    "axes.axisbelow": True,
-    "grid.alpha": 0.2,
-    "xtick.major.size": 0,
-    "ytick.major.size": 0,
-    **dict.fromkeys(
-        ["text.color", "axes.edgecolor", "grid.color", "xtick.color", "ytick.color"], MUTED
-    ),
-}
+STYLE = Path(__file__).with_suffix(".mplstyle")
 HISTORY_LENGTHS = {"1": 1, "2–3": 3, "4–9": 9, "10–29": 29, "30–99": 99, "100+": 2**63}
 
 
@@ -95,9 +80,9 @@ PLOTS = (
 
 
 def write_plots(figures: Figures, folder: Path) -> None:
-    with matplotlib.rc_context(STYLE):
+    with style.context(["default", STYLE]):
         for plot in PLOTS:
-            figure = Figure(figsize=(3.3, 1.8), layout="constrained")
+            figure = Figure()
             plot.draw(figure.subplots(), figures)
             metadata = {"Date": None, "Creator": None}
-            figure.savefig(folder / f"{plot.name}.svg", transparent=True, metadata=metadata)
+            figure.savefig(folder / f"{plot.name}.svg", metadata=metadata)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import polars as pl
 
+from natkey_dagster.batches import batches
 from natkey_dagster.keys.explain import Explanation, explain_all
 from natkey_dagster.keys.features import Subject
 from natkey_dagster.keys.prediction import Key
-from natkey_dagster.outputs.batches import batches
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.key_models import active_key_model
 from natkey_dagster.pipeline.reading import KeyedHistory, published_ledgers

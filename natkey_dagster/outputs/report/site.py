@@ -112,9 +112,7 @@ def _joins(selection: Selection) -> dict[str, list[Record]]:
 
 
 def _entry(page: Page, cards: list[Card]) -> Entry:
-    keys = dict.fromkeys(
-        " + ".join(card.names[column] for column in card.key) for card in cards if card.key
-    )
+    keys = dict.fromkeys(card.key_name for card in cards if card.key)
     versions = sum(len(card.keyed.history.versions) for card in cards)
     title = cards[0].table.page_title
     return Entry(title, _file_of(*page), page.wiki, len(cards), versions, list(keys)[:KEYS_LISTED])
