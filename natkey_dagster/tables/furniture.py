@@ -14,9 +14,9 @@ _TOTAL_WORDS = (
     "合計|合计|总计|總計|小計|小计|通算|計|합계|총계|총합|통산"
 )
 _TOTAL = re.compile(
-    rf"(?:(?:grand|sub|career|overall)[- ]?)?(?:{_TOTAL_WORDS})(?: ?\([^()]*\))?[ :：.*]*", re.I
+    rf"(?:(?:grand|sub|career|overall)[- ]?)?(?:{_TOTAL_WORDS})(?: ?\([^()]*\))?[ :：.*]*"
 )
-_TOTAL_WITHIN = re.compile(rf"\b(?:{_TOTAL_WORDS}|career)\b", re.I)
+_TOTAL_WITHIN = re.compile(rf"\b(?:{_TOTAL_WORDS}|career)\b")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"[-−+~$€£]?\d[\d.,' ]*+%?")
 _NO_VALUE = re.compile(r"n/?a|none|unknown|tb[adc]", re.I)
@@ -40,7 +40,7 @@ def arrange(grid: list[Row], caption: str = "") -> Table:
 
 def is_total_label(text: str) -> bool:
     """Whether the text says "Total" and no more, in any of about thirty languages."""
-    return _TOTAL.fullmatch(text) is not None
+    return _TOTAL.fullmatch(text.lower()) is not None
 
 
 def _is_banner(row: Row) -> bool:
@@ -187,7 +187,11 @@ def _is_total(row: Row, is_last: bool) -> bool:
             break
         if is_total_label(label):
             return any(map(_DIGIT.search, row.texts))
-        if (cell[3] or cell[2] or is_last) and _is_all_strong(row) and _TOTAL_WITHIN.search(label):
+        if (
+            (cell[3] or cell[2] or is_last)
+            and _is_all_strong(row)
+            and _TOTAL_WITHIN.search(label.lower())
+        ):
             return any(map(_DIGIT.search, row.texts))
         break
     is_unlabelled = is_last and not row.texts[0] and _is_all_strong(row)

@@ -33,10 +33,10 @@ class Row:
     __slots__ = ("cells", "heads", "is_footer", "markup", "spans", "texts", "written")
 
     def __init__(self, cells: Sequence[Cell], is_footer: bool = False) -> None:
-        texts, markup, heads, spans = zip(*cells, strict=False) if cells else ((),) * 4
+        texts, markup, heads, spans = zip(*cells) if cells else ((),) * 4  # noqa: B905 (slower)
         self.cells = cells
-        self.texts: list[str] = list(texts)
-        self.markup: list[Markup | None] = list(markup)
+        self.texts: list[str] = [*texts]
+        self.markup: list[Markup | None] = [*markup]
         self.heads: int = heads.count(True)
         self.spans = any(spans)
         self.is_footer = is_footer

@@ -26,4 +26,6 @@ def collapse(text: str) -> str:
     """The text with single spaces, and without soft hyphens and other marks that take no room."""
     if not text.isprintable():
         text = _UNSEEN.sub("", text)
+    elif "  " not in text:
+        return text.strip()
     return " ".join(text.split())

@@ -13,6 +13,7 @@ from natkey_dagster.tables.templates.rules import Rule, rules_of, spaced
 CALLED = "\x01"
 """Precedes what a call expanded to, so that a cell can count its templates."""
 
+_FLAT_CALL = re.compile(r"(\{(?<!\{\{)\{[^{}]*+\}\})")
 _CANONICAL = str.maketrans({"|": "&#124;", "!": "&#33;", "\n": " "})
 _LINK_OR_MARK = re.compile(r"(\[\[[^\[\]\n]*+\]\])|[|!\n]")
 _PREFIXES = ("template", "subst", "safesubst", "msg")
@@ -30,8 +31,11 @@ class Templates:
     def expand(self, text: str) -> str:
         if "{{" not in text:
             return text
-        pieces: list[str] = []
-        done = 0
+        pieces = _FLAT_CALL.split(text)
+        if "{{" not in "".join(pieces[::2]):  # No call is inside another.
+            pieces[1::2] = map(self._calls.__getitem__, pieces[1::2])
+            return "".join(pieces)
+        pieces, done = [], 0
         for start, end in find_calls(text):
             pieces += text[done:start], self._calls[text[start:end]]
             done = end

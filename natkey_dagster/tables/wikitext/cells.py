@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.table import Markup
+from natkey_dagster.tables.tags import collapse
 from natkey_dagster.tables.templates.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.hidden import remove_hidden
 from natkey_dagster.tables.wikitext.links import Links
@@ -50,11 +51,12 @@ class Cells:
         quotes, shown, target, label, after = simple.groups()
         if target:
             shown = f"{shown}{label or target}{after}"
-        shown = " ".join(shown.split())
+        shown = collapse(shown)
         if not (target or quotes or templates or is_header):
             return shown, None
         links = (target[0].upper() + target[1:],) if target else ()
-        bold, italic = len(shown) * (quotes == "'''"), len(shown) * (quotes == "''")
+        bold = len(shown) if quotes == "'''" else 0
+        italic = len(shown) if quotes == "''" else 0
         return shown, _new(Markup, (links, 0, templates, bold, italic, 0, is_header))
 
     def _render_any(self, text: str, templates: int, is_header: bool) -> tuple[str, Markup | None]:

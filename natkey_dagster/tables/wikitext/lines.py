@@ -17,6 +17,8 @@ _ATTRIBUTES_THEN_CALL = re.compile(
 
 def split_cells(line: str, is_header: bool) -> list[str]:
     """The cells of a line, after its first mark. Lines that follow belong to the last cell."""
+    if "||" not in line and "!!" not in line:
+        return [line]
     first, newline, rest = line.partition("\n")
     if is_header and "!!" in first:
         first = _TAG_OR_BANGS.sub(_as_pipes, first) if "<" in first else first.replace("!!", "||")
@@ -32,10 +34,14 @@ def _as_pipes(tag_or_bangs: re.Match[str]) -> str:
 
 def split_data_lines(lines: str) -> list[str] | None:
     """`split_cells` for many lines at once, or None unless they are all plain lines of data."""
-    if "\0" in lines or _OTHER_LINE.search(lines):
+    lines = lines.rstrip()
+    if "\n" not in lines:
+        return lines.split("||")
+    if _OTHER_LINE.search(lines):
         return None
-    lines = lines.rstrip().replace("\n|", "\0")
-    if "\n" in lines and "||" in lines:
+    if "||" not in lines:
+        return lines.split("\n|")
+    if "\0" in lines or "\n" in (lines := lines.replace("\n|", "\0")):
         return None
     return lines.replace("||", "\0").split("\0")
 

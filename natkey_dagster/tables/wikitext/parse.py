@@ -1,7 +1,7 @@
 """The source of one table to a Table. Revisions repeat rows and cells, so each is read once."""
 
 import re
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from natkey_dagster.tables.attributes import is_bold, is_hidden, read_attributes
@@ -23,6 +23,7 @@ _INDENT = re.compile(r"\n[ \t]+")
 _INNER_TABLE = re.compile(r"\{(?=\|)")
 _END = re.compile(r"\}(?<=\n\|\})")
 _ROW_MARK = re.compile(r"\n\|-")
+_MAY_MATTER = re.compile("span|none|weight|sort")
 _CELL_LINE = re.compile(r"\n(?=[|!])")
 
 
@@ -60,6 +61,8 @@ def parse_grid(source: str, dialect: Dialect) -> Grid:
 
 def _look(text: str) -> _Look | None:
     """None for attributes that only decorate, as most do."""
+    if not _MAY_MATTER.search(text.lower()):
+        return None
     value = read_attributes(visible(text)).get
     style = value("style", "")
     look = _Look(
@@ -82,8 +85,8 @@ class _Reader:
         self._render = cells_of(dialect).render
         self._templates = templates_of(dialect)
         self._rows = Memo(self._row)
-        self._data_cells = Memo(self._cell)
-        self._header_cells = Memo(partial(self._cell, is_header=True))
+        self._data_cell = Memo(self._cell).__getitem__
+        self._header_cell = Memo(lambda source: self._cell(source, True)).__getitem__
         self._looks = Memo(_look, 500_000)
         self._attributes = Memo(read_attributes, 500_000)
 
@@ -99,7 +102,7 @@ class _Reader:
         opener, *chunks = _ROW_MARK.split(text)
         opener, newline, first = opener[2:].partition("\n")
         rows = list(map(self._rows.__getitem__, [newline + first, *chunks]))
-        caption = " ".join([caption for _, caption in rows if caption])
+        caption = " ".join("".join([caption for _, caption in rows]).split())
         grid = lay_out([row for row, _ in rows if row])
         return Grid(grid, caption, self._attributes[opener], has_nested)
 
@@ -108,42 +111,42 @@ class _Reader:
         first, mark, rest = text.partition("\n|")
         plain = split_data_lines(rest) if mark and rest[:1] != "+" else None
         if plain and "\n!" not in first:
-            cells, caption = list(map(self._data_cells.__getitem__, plain)), ""
+            cells, caption = [*map(self._data_cell, plain)], ""
         else:
             first, *lines = _CELL_LINE.split(first if plain else text)
             cells, caption = self._lines(lines)
-            cells += map(self._data_cells.__getitem__, plain or ())
-        look = self._looks[first.partition("\n")[0].lstrip("-")] if first else None
+            cells += map(self._data_cell, plain or ())
+        look = self._looks[first.partition("\n")[0].lstrip("-")] if "=" in first else None
         if not cells or (look and look.is_hidden):
             return None, caption
-        shown = list(filter(None, cells))
+        shown = [*filter(None, cells)]
         if look is None:
             return Row(shown), caption
-        return Row(
-            list(map(_emboldened, shown)) if look.is_bold else shown, look.is_footer
-        ), caption
+        if look.is_bold:
+            shown = [*map(_emboldened, shown)]
+        return Row(shown, look.is_footer), caption
 
     def _lines(self, lines: list[str]) -> tuple[list[Cell | None], str]:
         cells: list[Cell | None] = []
-        captions: list[Cell | None] = []
+        caption = ""
         for line in lines:
             if line[0] == "!":
-                cells += map(self._header_cells.__getitem__, split_cells(line[1:], True))
+                cells += map(self._header_cell, split_cells(line[1:], True))
             elif line[1:2] == "+":
-                captions += map(self._data_cells.__getitem__, split_cells(line[2:], False))
+                parts = filter(None, map(self._data_cell, split_cells(line[2:], False)))
+                caption += "".join([" " + cell[0] for cell in parts])
             else:
-                cells += map(self._data_cells.__getitem__, split_cells(line[1:], False))
-        return cells, " ".join(
-            [cell[0] for cell in captions if cell and cell[0]]
-        ) if captions else ""
+                cells += map(self._data_cell, split_cells(line[1:], False))
+        return cells, caption
 
     def _cell(self, source: str, is_header: bool = False) -> Cell | None:
         """None for a hidden cell, which takes no place in its row."""
         look = None
-        if "=" in source or "|" in source:
+        source = source.lstrip(" \t")
+        if ("|" in source or "=" in source) and source[:2] != "[[":
             attributes, source = split_attributes(source)
-            look = self._looks[attributes]
-        text, markup = self._render(source.lstrip(" \t").rstrip(" \t\n\x02"), is_header)
+            look, source = self._looks[attributes], source.lstrip(" \t")
+        text, markup = self._render(source.rstrip(" \t\n\x02"), is_header)
         if look is None:
             return text, markup, is_header, None
         if look.is_hidden:
