@@ -1,9 +1,8 @@
--- The pages whose titles are most like $title, the closest first.
-SELECT wiki, page_id, page_title
+-- The pages whose titles are most like $title, the closest first. Case and underscores do not count.
+SELECT
+    wiki, page_id, page_title,
+    jaro_winkler_similarity(lower(replace(page_title, '_', ' ')), lower($title)) AS likeness
 FROM pages
-WHERE wiki = coalesce($wiki, wiki)
-    AND jaro_winkler_similarity(lower(page_title), lower($title)) > 0.85
-QUALIFY dense_rank() OVER (
-    ORDER BY jaro_winkler_similarity(lower(page_title), lower($title)) DESC
-) <= 3
-ORDER BY jaro_winkler_similarity(lower(page_title), lower($title)) DESC, wiki, page_id
+WHERE wiki = coalesce($wiki, wiki) AND likeness > 0.85
+QUALIFY dense_rank() OVER (ORDER BY likeness DESC) <= 3
+ORDER BY likeness DESC, wiki, page_id

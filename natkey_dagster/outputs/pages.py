@@ -18,11 +18,10 @@ class Page(NamedTuple):
 
 
 def find_pages(database: DuckDBPyConnection, title: str, wiki: str | None = None) -> list[Page]:
-    """The pages with this title, one for each wiki that has it. Case counts only if it decides."""
-    title = " ".join(title.replace("_", " ").split())
-    near = list(records(database, "pages_by_title", title=title, wiki=wiki))
+    """The pages with this title, one for each wiki that has it. An exact match comes first."""
+    near = list(records(database, "pages_by_title", title=title.replace("_", " "), wiki=wiki))
     found = [page for page in near if page["page_title"] == title] or [
-        page for page in near if page["page_title"].lower() == title.lower()
+        page for page in near if _loosely(page["page_title"]) == _loosely(title)
     ]
     if not found:
         hint = " or ".join(dict.fromkeys(repr(page["page_title"]) for page in near[:3]))
@@ -31,6 +30,10 @@ def find_pages(database: DuckDBPyConnection, title: str, wiki: str | None = None
             + (f" Did you mean {hint}?" if hint else " `natkey status` shows what it holds.")
         )
     return [Page(page["wiki"], page["page_id"]) for page in found]
+
+
+def _loosely(title: str) -> list[str]:
+    return title.lower().replace("_", " ").split()
 
 
 def changes_of(database: DuckDBPyConnection, page: Page, reverted: bool = True) -> Iterator[Record]:

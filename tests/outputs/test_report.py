@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from lxml import html
@@ -7,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from natkey_dagster import run
 from natkey_dagster.errors import InputError
+from natkey_dagster.keys.model import KeyModel
 from tests.outputs.wiki import ODD_CELLS, ODD_TITLE, SCRIPT
 from tests.wikis import LAKES, Edit, lakes, wikitable, write_dump
 
@@ -102,6 +104,14 @@ def test_search_among_50000_pages_draws_only_a_few(page, report, tmp_path):
 def test_reasons_are_the_models_or_the_label(report):
     assert "3 rows" in parsed(report, 5).find(".//aside").text_content()
     assert "A label" in parsed(report, 1).findtext(".//aside/ul/li")
+
+
+def test_keys_of_an_earlier_model_are_explained_too(natkey, tmp_path, monkeypatch):
+    later = replace(KeyModel.shipped(), about=KeyModel.shipped().about | {"release": "later"})
+    assert later.id != KeyModel.shipped().id
+    monkeypatch.setattr("natkey_dagster.outputs.report.reasons.active_key_model", lambda _: later)
+    natkey("report", tmp_path)
+    assert "4 rows" in parsed(tmp_path, 4).find(".//aside").text_content()
 
 
 def test_rows_that_break_the_key_totals_and_removed_tables_are_marked(report):

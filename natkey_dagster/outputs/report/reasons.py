@@ -8,14 +8,15 @@ import polars as pl
 
 from natkey_dagster.batches import batches
 from natkey_dagster.keys.explain import Explanation, explain_all
-from natkey_dagster.keys.features import Subject
+from natkey_dagster.keys.features import Subject, describe
+from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Key
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.key_models import active_key_model
 from natkey_dagster.pipeline.reading import KeyedHistory, published_ledgers
 from natkey_dagster.store.catalogue.keys import KEY_FEATURES
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.shelf import Shelf
+from natkey_dagster.store.ledger import Ledger
 
 VERSIONS_AT_ONCE = 2_000
 
@@ -25,6 +26,10 @@ class Reasons(NamedTuple):
     runners_up: Sequence[Key] = ()
 
 
+LABELLED = Reasons(["A label in this home says so."])
+SUPERSEDED = Reasons(["An earlier model said so. `natkey run --refresh` asks the active one."])
+
+
 def with_reasons(
     home: Home, histories: Iterable[KeyedHistory]
 ) -> Iterator[tuple[KeyedHistory, Reasons]]:
@@ -32,12 +37,26 @@ def with_reasons(
     model = active_key_model(home)
     for wiki, of_wiki in groupby(histories, lambda keyed: keyed.wiki):
         [ledger] = published_ledgers(home, wiki)
-        shelf = ledger.shelf(ledger.published).of(KEY_FEATURES)
         for batch in batches(of_wiki, lambda keyed: len(keyed.history.versions), VERSIONS_AT_ONCE):
-            tables = list(map(Standing, batch))
-            subjects = list(map(_subject, tables))
-            explanations = explain_all(subjects, _features(shelf, tables), model)
-            yield from zip(batch, map(_reasons, tables, subjects, explanations), strict=True)
+            reasons = dict(_explain(list(map(Standing, batch)), ledger, model))
+            yield from ((keyed, reasons.get(keyed.history.id, LABELLED)) for keyed in batch)
+
+
+def _explain(
+    tables: Sequence[Standing], ledger: Ledger, model: KeyModel
+) -> Iterator[tuple[str, Reasons]]:
+    """Features stored for an earlier model may not suit this one, so those are measured anew."""
+    current = [each for each in tables if each.prediction["model"] == model.id]
+    earlier = [each for each in tables if each.prediction["model"] not in (model.id, "label")]
+    for group in filter(None, (current, earlier)):
+        subjects = list(map(_subject, group))
+        if group is current:
+            features = _stored_features(ledger, group)
+        else:
+            features = describe(subjects, None, model.max_arity)
+        explanations = explain_all(subjects, features, model)
+        for standing, subject, explanation in zip(group, subjects, explanations, strict=True):
+            yield standing.id, _reasons(standing, subject, explanation)
 
 
 def _subject(standing: Standing) -> Subject:
@@ -45,20 +64,20 @@ def _subject(standing: Standing) -> Subject:
     return Subject(history, history.representatives()[standing.version.schema])
 
 
-def _features(shelf: Shelf, tables: Sequence[Standing]) -> pl.DataFrame:
+def _stored_features(ledger: Ledger, tables: Sequence[Standing]) -> pl.DataFrame:
     group = ["table_id", "schema", "load"]
     wanted = pl.DataFrame({name: [each.prediction[name] for each in tables] for name in group})
+    loads = set(wanted["load"])
+    shelf = ledger.shelf(load for load in ledger.published if load.number in loads)
     stored = shelf.read(KEY_FEATURES, page_ids={each.keyed.history.page_id for each in tables})
     return stored.join(wanted.with_row_index("subject"), on=group, maintain_order="left")
 
 
 def _reasons(standing: Standing, subject: Subject, explanation: Explanation) -> Reasons:
-    if standing.prediction["model"] == "label":
-        return Reasons(["A label in this home says so."])
     key = explanation.key
     explained = (list(key.columns), key.kind) if key else ([], None)
     if explained != (standing.key, standing.prediction["key_kind"]):
-        return Reasons(["An earlier model said so. The active one differs: see run --refresh."])
+        return SUPERSEDED
     sentences = list(explanation.reasons)
     if explanation.context:
         sentences.append(f"Its context is {' › '.join(explanation.context.values())}.")
