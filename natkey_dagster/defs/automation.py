@@ -1,16 +1,20 @@
 """What keeps a home current: a job for each dump date, its sensor, and the daily fetch."""
 
 import json
+from typing import Any
 
 import dagster as dg
 from pydantic import Field
 
 from natkey_dagster.defs.resources import HomeResource
 from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
+from natkey_dagster.pipeline import sample
 from natkey_dagster.pipeline.arrivals import waiting_dumps
 from natkey_dagster.pipeline.fetching import fetch_increments
+from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
+from natkey_dagster.store.partition import Partition
 
 run_dump = dg.define_asset_job(
     "run_dump", ASSETS, description="From one dump date's files to the warehouse."
@@ -33,11 +37,20 @@ def new_dumps(context: dg.SensorEvaluationContext, home: HomeResource) -> dg.Sen
             requested.add(delivery)
     return dg.SensorResult(
         run_requests=list(requests.values()),
-        dynamic_partitions_requests=[
-            DUMP_DATES.build_add_request(sorted(set(map(str, waiting.values()))))
-        ],
+        dynamic_partitions_requests=_partition_requests(home.open(), set(waiting.values())),
         cursor=json.dumps(sorted(requested)),
     )
+
+
+def _partition_requests(home: Home, waiting: set[Partition]) -> list[Any]:
+    """A home with nothing else to materialize is offered the sample's partition."""
+    wikis = Ledger.wikis(Lake.of(home))
+    keys, offer = sorted(map(str, waiting)), [str(sample.PARTITION)]
+    if not (keys or wikis):
+        return [DUMP_DATES.build_add_request(offer)]
+    is_wanted = sample.PARTITION.wiki in wikis or sample.PARTITION in waiting
+    withdrawal = [] if is_wanted else [DUMP_DATES.build_delete_request(offer)]
+    return [DUMP_DATES.build_add_request(keys), *withdrawal]
 
 
 class FetchConfig(dg.Config):
@@ -48,7 +61,7 @@ class FetchConfig(dg.Config):
 
 @dg.op
 def fetch_missing_days(config: FetchConfig, home: HomeResource) -> None:
-    for wiki in config.wikis or [ledger.wiki for ledger in Ledger.all(Lake.of(home.open()))]:
+    for wiki in config.wikis or Ledger.wikis(Lake.of(home.open())):
         fetch_increments(home.open(), wiki, config.contact, config.mirror)
 
 

@@ -18,6 +18,8 @@ from natkey_dagster.store.partition import Partition
 SETTINGS = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 concurrency:
   runs:
     # A killed run never reports its end, so it would keep a limited slot for ever.

@@ -7,6 +7,7 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
+from natkey_dagster.pipeline import sample
 from natkey_dagster.pipeline.extraction import Selection
 from natkey_dagster.pipeline.fetching import arrived_dumps
 from natkey_dagster.pipeline.loading import Request
@@ -54,6 +55,8 @@ class DumpResource(dg.ConfigurableResource):
     def request(self, home: Home, partition: Partition) -> Request:
         selection = Selection.of(self.pages, self.limit)
         paths, complete = tuple(map(Path, self.paths)), self.complete
+        if not paths and partition == sample.PARTITION:
+            paths = (sample.DUMP,)
         for dump in [] if self.paths else arrived_dumps(home):
             if (dump.wiki, dump.date) == (partition.wiki, partition.date):
                 paths += tuple(dump.files)

@@ -22,7 +22,7 @@ PARTITION = Partition("samplewiki", datetime.date(2026, 1, 1))
 def furnish(home: Home) -> None:
     """Give a home the sample's labels and graph, unless that would displace a user's own work."""
     labels = home.labels / "sample.jsonl"
-    wikis = {ledger.wiki for ledger in Ledger.all(Lake.of(home))} - {PARTITION.wiki}
+    wikis = set(Ledger.wikis(Lake.of(home))) - {PARTITION.wiki}
     sources = Sources.recorded(home)
     has_graph = sources is not None and sources.graph.name != GRAPH.name
     is_used = not labels.exists() and (sources or any(home.labels.glob("*.jsonl")))

@@ -72,9 +72,13 @@ class Ledger:
         while load := self._read(len(self.loads) + 1):
             self.loads.append(load)
 
+    @staticmethod
+    def wikis(lake: Lake) -> list[str]:
+        return lake.names("ledger")
+
     @classmethod
     def all(cls, lake: Lake) -> list["Ledger"]:
-        return [cls(lake, wiki) for wiki in lake.names("ledger")]
+        return [cls(lake, wiki) for wiki in cls.wikis(lake)]
 
     @property
     def published(self) -> list[Load]:

@@ -33,6 +33,15 @@ def launch(instance, partition, **options):
     )
 
 
+def tick(instance, cursor=None):
+    resources = {"home": defs.resources["home"]}
+    return new_dumps.evaluate_tick(
+        dg.build_sensor_context(
+            instance_ref=instance.get_ref(), cursor=cursor, resources=resources, definitions=defs
+        )
+    )
+
+
 def test_every_asset_is_described():
     dg.Definitions.validate_loadable(defs)
     assert [spec.key for spec in defs.resolve_all_asset_specs() if not spec.description] == []
@@ -45,15 +54,9 @@ def test_the_sensor_runs_whole_dumps_one_at_a_time_oldest_first(instance):
     arrive(3, [Edit(1, 4, "")], with_manifest=False)
     cursor, launched = None, []
     for _ in range(3):
-        context = dg.build_sensor_context(
-            instance_ref=instance.get_ref(),
-            cursor=cursor,
-            resources={"home": defs.resources["home"]},
-            definitions=defs,
-        )
-        tick = new_dumps.evaluate_tick(context)
-        cursor = tick.cursor
-        launched.append([request.partition_key for request in tick.run_requests])
+        result = tick(instance, cursor)
+        cursor = result.cursor
+        launched.append([request.partition_key for request in result.run_requests])
         for partition in launched[-1]:
             launch(instance, partition)
     assert launched == [["testwiki-2026-03-01"], ["testwiki-2026-03-02"], []]
@@ -80,3 +83,9 @@ def test_a_partial_partition_is_not_taken_for_whole(instance):
 def test_a_partition_without_files_says_how_to_get_some(instance):
     with pytest.raises(InputError, match="natkey fetch"):
         launch(instance, "testwiki-2026-03-01")
+
+
+def test_an_empty_home_is_offered_the_sample(instance):
+    (added,) = tick(instance).dynamic_partitions_requests
+    assert launch(instance, *added.partition_keys).success
+    assert sql(None, "SELECT DISTINCT wiki FROM current_keys") == [("samplewiki",)]
