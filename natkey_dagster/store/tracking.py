@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from mlflow import ActiveRun
 
 ARTIFACTS = "mlartifacts"
+OPENS_ON_ITS_RUNS = {"mlflow.experimentKind": "custom_model_development"}
 ARTIFACT_COLUMNS = (
     ("experiments", "artifact_location"),
     ("runs", "artifact_uri"),
@@ -45,7 +46,8 @@ def mlflow_run(home: Home, experiment: str, name: str) -> Iterator["ActiveRun"]:
         mlflow.set_tracking_uri(address)
         mlflow.set_registry_uri(address)
         if mlflow.get_experiment_by_name(experiment) is None:
-            mlflow.create_experiment(experiment, (home.root / ARTIFACTS / experiment).as_uri())
+            artifacts = (home.root / ARTIFACTS / experiment).as_uri()
+            mlflow.create_experiment(experiment, artifacts, OPENS_ON_ITS_RUNS)
         mlflow.set_experiment(experiment)
     with mlflow.start_run(run_name=name) as run:
         yield run
