@@ -35,6 +35,7 @@ def read_delimited(text: str, usual_separator: str = ",") -> Table | None:
     titles = _count_titles(rows)
     table = from_values(rows[titles + 1 :], [rows[titles]])
     table.caption = " ".join(" ".join(cell for row in rows[:titles] for cell in row).split())
+    table.total_rows = sorted({*table.total_rows, *_notes(rows[titles + 1 :])})
     return _without_margins(table)
 
 
@@ -66,6 +67,12 @@ def _count_titles(rows: list[list[str]]) -> int:
         if is_corner or (count >= min(2, usual) and count * 2 > usual):
             return at
     return 0
+
+
+def _notes(rows: list[list[str]]) -> range:
+    """The lines without any separator that follow the last row, such as a source."""
+    end = next((at for at in range(len(rows), 0, -1) if len(rows[at - 1]) > 1), len(rows))
+    return range(end, len(rows))
 
 
 def _without_margins(table: Table) -> Table:

@@ -41,6 +41,10 @@ def test_csv_saved_in_any_way_is_the_same_table(read, content):
     assert table.header + table.rows == GRID
 
 
+def test_a_total_and_a_note_below_a_csv_are_marked(read):
+    assert read("a.csv", CSV + "Total,,363713\n\nSource: a census\n")[0].total_rows == [3, 4]
+
+
 def test_one_column_of_text_is_not_split(read):
     assert read("a.csv", "Name\nAyr; the town\nEly\n")[0].rows == [["Ayr; the town"], ["Ely"]]
 

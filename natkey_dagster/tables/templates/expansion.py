@@ -16,6 +16,8 @@ CALLED = "\x01"
 _FLAT_CALL = re.compile(r"(\{(?<!\{\{)\{[^{}]*+\}\})")
 _CANONICAL = str.maketrans({"|": "&#124;", "!": "&#33;", "\n": " "})
 _LINK_OR_MARK = re.compile(r"(\[\[[^\[\]\n]*+\]\])|[|!\n]")
+_FIXED_TEXT = 10_000
+"""What a rule may show beside its arguments."""
 _PREFIXES = ("template", "subst", "safesubst", "msg")
 
 
@@ -23,7 +25,8 @@ class Templates:
     """Expands the calls of one wiki, each distinct call once."""
 
     def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
+        self._language = dialect.language
+        self._prefixes = {*_PREFIXES, dialect.template_namespace} - {""}
         self._rules = rules_of(dialect.templates)
         self._calls = Memo(self._expand_call)
         self._names = Memo(self._look_up, 500_000)
@@ -49,10 +52,7 @@ class Templates:
         """A call's plain name, its rule, its argument 0, and what follows a function's colon."""
         name = written.strip()
         prefix, colon, rest = name.partition(":")
-        if colon and prefix.strip().lower() in (
-            *_PREFIXES,
-            self._dialect.template_namespace or None,
-        ):
+        if colon and prefix.strip().lower() in self._prefixes:
             name = rest.strip()
             prefix, colon, rest = name.partition(":")
         if colon and (function := self._rules.by_name.get(prefix.lower() + ":")):
@@ -72,12 +72,11 @@ class Templates:
             values = [first, *(self._argument("".join(part)) for part in parts)]
             arguments = {str(position): value for position, value in enumerate(values, 1)}
         if rule is not None:
-            call = Call({"0": zero, **arguments}, self._dialect.language, self._rules.countries)
+            call = Call({"0": zero, **arguments}, self._language, self._rules.countries)
             with suppress(NotRenderedError):
                 text = rule.show(call)
-                check_limit(
-                    len(text), MAX_GROWTH * (len(source) + 200), "characters from a template"
-                )
+                room = MAX_GROWTH * len(source) + _FIXED_TEXT
+                check_limit(len(text), room, "characters from a template")
                 return _placed(text, rule, first is not None)
         if first is not None:
             arguments = {str(at): value for at, value in enumerate(values[1:], 1)}
