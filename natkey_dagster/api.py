@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from natkey_dagster.garbage import few_collections
 from natkey_dagster.histories.history import History
 from natkey_dagster.tables.frames import from_frame
 from natkey_dagster.tables.table import Table
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 PathName = str | PathLike[str]
 
 
+@few_collections()
 def read_tables(source: Any) -> list[Table]:
     """The tables of a file (a dump, wikitext, HTML, CSV/TSV, JSON Lines) or of a data frame.
 
@@ -37,6 +39,7 @@ def read_tables(source: Any) -> list[Table]:
     ]
 
 
+@few_collections()
 def find_keys(
     tables: Any, *, min_precision: float | None = None, home: PathName | None = None
 ) -> list["Prediction"]:

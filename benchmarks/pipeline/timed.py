@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import natkey_dagster as natkey
-from natkey_dagster.cli.main import app
+from natkey_dagster.cli.main import main as natkey_main
 from natkey_dagster.pipeline.sample import DUMP
 
 WIKI, DATE = "benchwiki", "2026-01-01"
@@ -29,13 +29,21 @@ def timing(name: str, clock: Callable[[], float] = time.process_time) -> Iterato
     seconds[name] = clock() - start
 
 
+def command(*arguments: object) -> None:
+    sys.argv[1:] = map(str, arguments)
+    try:
+        natkey_main()
+    except SystemExit as stop:
+        if stop.code:
+            raise
+
+
 def python(dump: Path, home: Path, date: str) -> None:
     natkey.run(dump, home=home, wiki=WIKI, date=date, workers=1)
 
 
 def cli(dump: Path, home: Path, date: str) -> None:
-    options = ["--home", str(home), "--wiki", WIKI, "--date", date, "--workers", "1"]
-    app(["run", str(dump), *options], standalone_mode=False)
+    command("run", dump, "--home", home, "--wiki", WIKI, "--date", date, "--workers", 1)
 
 
 def dagster(dump: Path, home: Path, date: str) -> None:
@@ -76,11 +84,11 @@ def stages(dump: Path, home: Path, date: str) -> None:
 
 
 def tables(dump: Path, home: Path, date: str) -> None:
-    app(["tables", str(dump), "--format", "jsonl"], standalone_mode=False)
+    command("tables", dump, "--format", "jsonl")
 
 
 def keys(dump: Path, home: Path, date: str) -> None:
-    app(["keys", str(dump), "--format", "jsonl", "--home", str(home)], standalone_mode=False)
+    command("keys", dump, "--format", "jsonl", "--home", home)
 
 
 def main(name: str, dump: str, home: str = "", date: str = DATE) -> None:

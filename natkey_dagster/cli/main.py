@@ -24,6 +24,7 @@ from natkey_dagster.cli import (
 from natkey_dagster.cli.groups import with_default
 from natkey_dagster.cli.output import printable
 from natkey_dagster.errors import NatkeyError
+from natkey_dagster.garbage import few_collections
 from natkey_dagster.progress import say
 
 app = typer.Typer(
@@ -58,6 +59,7 @@ app.add_typer(
 )
 
 
+@few_collections()
 def main() -> None:
     try:
         app()

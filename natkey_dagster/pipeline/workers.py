@@ -1,6 +1,5 @@
 """Where pieces of work run: in this process, in local processes or on a Dask cluster."""
 
-import gc
 import os
 import threading
 import time
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from loky import ProcessPoolExecutor, cpu_count
 
 from natkey_dagster.errors import NatkeyError
+from natkey_dagster.garbage import few_collections
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -85,14 +85,9 @@ class Workers:
             raise NatkeyError(f"No Dask scheduler at {self._scheduler}: {error}") from error
 
 
+@few_collections()
 def perform(task: Callable[[], T]) -> T:
-    """Run a task with few garbage collections: it makes millions of lists and hardly a cycle."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50)
-    try:
-        return task()
-    finally:
-        gc.set_threshold(*thresholds)
+    return task()
 
 
 def _end_with(parent: int) -> None:

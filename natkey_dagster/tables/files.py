@@ -59,9 +59,9 @@ def _read(stream: BinaryIO, suffix: str, stem: str, dialect: Dialect) -> Iterato
 
 
 def _decode(stream: BinaryIO) -> str:
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    text = from_bytes(stream.read()).best()
+    text = UnicodeDammit(stream.read(), user_encodings=["utf-8"]).unicode_markup
     if text is None:
         raise InputError("not text in any known encoding; save it as UTF-8")
-    return str(text)
+    return text

@@ -58,3 +58,10 @@ def test_help_imports_no_heavy_library():
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "typer" in imported
     assert not imported & {"dagster", "duckdb", "mlflow", "numpy", "polars", "pyarrow", "sklearn"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_never_taken_for_another_encoding(natkey, tmp_path, encoding):
+    (tmp_path / "t.csv").write_bytes("Sign,Name\n†,a\n§¤,b\n".encode(encoding))
+    (record,) = natkey("tables", "t.csv", "--format", "jsonl").records
+    assert (record["header"], record["rows"]) == ([["Sign", "Name"]], [["†", "a"], ["§¤", "b"]])
