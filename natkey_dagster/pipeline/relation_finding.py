@@ -31,6 +31,7 @@ def find_relations(
 
 def find_subjects(tables: Iterable[Followed], home: Home) -> Iterator[tuple[Table, int | None]]:
     """Keys are looked for only in tables without a `subject_column`."""
+    key_model = None
     for is_stated, run in groupby(tables, key=lambda each: each[0].subject_column is not None):
         if is_stated:
             yield from ((table, table.subject_column) for table, _ in run)
@@ -38,6 +39,7 @@ def find_subjects(tables: Iterable[Followed], home: Home) -> Iterator[tuple[Tabl
         from natkey_dagster.pipeline.finding import find
         from natkey_dagster.pipeline.key_training import active_key_model
 
-        for found in find(run, active_key_model(home)):
+        key_model = key_model or active_key_model(home)
+        for found in find(run, key_model):
             key = found.prediction.key
             yield found.table, subject_column(found.table, key.columns if key else ())

@@ -12,7 +12,7 @@ from natkey_dagster.relations.vocabulary import Ontology
 
 MAX_RELATIONS = 20_000
 MAX_CLASSES = 2_000
-"""Entities of any smaller class are classed as if they had no type."""
+"""Rarer types are ignored, and rarer inferred classes become one."""
 _MIN_CLASS_SIZE = 20
 _MAX_VALUE_LENGTH = 200
 
@@ -155,9 +155,8 @@ def _members(
         .filter(~vocabulary.is_built_in(pl.col("iri")))
         .with_columns(size=pl.len().over("iri").cast(pl.Int64))
     )
-    largest = types.select("iri", "size").unique().sort(-pl.col("size"), "iri").head(MAX_CLASSES)
     size = pl.col("size")
-    by_type = types.join(largest, on="iri", how="semi").sort(
+    by_type = types.filter(pl.col("iri").is_in(_commonest(types["iri"]))).sort(
         -size.clip(upper_bound=_MIN_CLASS_SIZE), size, "iri"
     )
     depths = [len(ontology.lineage(domain)) if domain else 0 for domain in relations["domain"]]
@@ -167,7 +166,14 @@ def _members(
         "entity", iri=pl.coalesce("domain", "iri")
     )
     ranked = pl.concat([by_type.select("entity", "iri"), by_relations])
-    return ranked.unique("entity", keep="first").join(used, on="entity", how="semi")
+    members = ranked.unique("entity", keep="first").join(used, on="entity", how="semi")
+    is_kept = pl.col("iri").is_in(_commonest(members["iri"]))
+    return members.with_columns(pl.when(is_kept).then("iri").otherwise(pl.lit("thing")))
+
+
+def _commonest(classes: pl.Series) -> list[str]:
+    counts = classes.value_counts().sort("count", "iri", descending=[True, False])
+    return counts["iri"].head(MAX_CLASSES).to_list()
 
 
 def _classes(members: pl.DataFrame, ontology: Ontology) -> pl.DataFrame:

@@ -59,7 +59,21 @@ def _rdf(file: BinaryIO, syntax: RdfFormat, path: Path) -> Iterator[_Triple]:
             elif isinstance(value, NamedNode | BlankNode):
                 yield name(subject), predicate, name(value), None, None
     except SyntaxError as error:
-        raise InputError(f"{path} is not valid {syntax.name}. {error.msg}") from error
+        cause = error.msg
+        if syntax == RdfFormat.N_TRIPLES and error.lineno:
+            cause = _first_bad_line(path, error.lineno) or cause
+        raise InputError(f"{path} is not valid {syntax.name}. {cause}") from error
+
+
+def _first_bad_line(path: Path, noticed: int) -> str | None:
+    """The parser notices a missing full stop only on a later line, so try each line alone."""
+    with open_binary(path) as file:
+        for number, line in islice(enumerate(file, 1), max(noticed - 100, 0), noticed):
+            try:
+                list(parse(line.rstrip(), RdfFormat.N_TRIPLES, lenient=True))
+            except SyntaxError as error:
+                return error.msg.replace("line 1", f"line {number}", 1)
+    return None
 
 
 def _tsv(file: BinaryIO, path: Path) -> Iterator[_Triple]:

@@ -12,6 +12,8 @@ from natkey_dagster.tables.table import Table
 
 JUDGED_ROWS = 300
 """A longer table is judged by this many rows, evenly spread."""
+JUDGED_COLUMNS = 500
+"""Further columns get no relation."""
 _CANDIDATES = 14
 _LEADS = ("rough", "fitting_header", "fitting_label", "values", "agreeing", "agreeing_of_linked")
 
@@ -38,14 +40,15 @@ class Evidence:
         self._title = f"{table.caption} {table.section} {table.page_title}"
         totals = set(table.total_rows)
         rows = spread([row for row in range(len(table.rows)) if row not in totals], JUDGED_ROWS)
-        self._cells = [[table.rows[row][column] for row in rows] for column in range(table.width)]
+        columns = {*range(min(table.width, JUDGED_COLUMNS)), subject}
+        self._cells = {at: [table.rows[row][at] for row in rows] for at in sorted(columns)}
         headers = table.column_names
         self._subject_header, self._subjects = headers[subject], self._cells[subject]
         self._links = self._link(table, rows, subject, hidden)
         self._columns = {
-            column: knowledge.of_header(header, headers[subject]) | knowledge.of_values(cells)
-            for column, (header, cells) in enumerate(zip(headers, self._cells, strict=True))
-            if column != subject
+            at: knowledge.of_header(headers[at], headers[subject]) | knowledge.of_values(cells)
+            for at, cells in self._cells.items()
+            if at != subject
         }
 
     def of_classes(self) -> Features:

@@ -26,6 +26,8 @@ class Knowledge:
     range_labels: Labels
     class_labels: Labels
     fact_counts: np.ndarray
+    twins: np.ndarray
+    """A number that relations share if their labels differ only in a unit, or as year and date."""
     headers: HeaderUsage
     usage: ClassUsage
     values: Traits
@@ -71,10 +73,15 @@ class Knowledge:
         loose[NUMBER] = max(loose[NUMBER], (shares[NUMBER] + shares[YEAR]) * (counts[NUMBER] > 0))
         numbers = [value.number for value in map(read_value, cells[:_PROFILED_CELLS]) if value]
         steps = [abs(after - before) for before, after in pairwise(numbers)]
+        kind_fit = self.values.kinds @ shares
+        twins_fit = np.zeros(len(kind_fit))
+        np.maximum.at(twins_fit, self.twins, kind_fit)
         return fits | {
             "values": (fits["name_fit"] + fits["word_fit"] + fits["form_fit"]) / 2,
-            "kind_fit": self.values.kinds @ shares,
+            "kind_fit": kind_fit,
+            "kind_fit_against_twin": kind_fit - twins_fit[self.twins],
             "loose_kind_fit": self.values.kinds @ loose,
+            "variety": len(set(values)) / (len(values) + 1),
             "numeric": shares[NUMBER],
             "temporal": shares[YEAR] + shares[DATE],
             "counting": steps.count(1) / (len(steps) + 1) * shares[NUMBER],

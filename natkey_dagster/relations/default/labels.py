@@ -26,7 +26,9 @@ def stems(header: str) -> tuple[str, ...]:
     header = re.sub("(?<=[a-z]{2})(?=[A-Z][a-z])", " ", header[:MAX_LENGTH])
     words = normalise(_FOOTNOTE.sub("", header)).split()
     meaningful = [word for word in words if word not in _FILLERS] or words
-    return tuple(sorted({_ENDING.sub("", word)[:_STEM_LENGTH] for word in meaningful}))
+    # Whether a column holds years or dates shows in its cells, whichever its header says.
+    cut = (_ENDING.sub("", word)[:_STEM_LENGTH] for word in meaningful)
+    return tuple(sorted({"dat" if stem == "year" else stem for stem in cut}))
 
 
 def header_key(header: str) -> str:

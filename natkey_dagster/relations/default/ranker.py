@@ -9,7 +9,7 @@ from natkey_dagster.keys.learning.trees import LEAVES, Trees
 from natkey_dagster.relations.default.knowledge import Features
 
 _AGAINST = {"disagreeing", "counting"}
-_EITHER_WAY = {"class_certainty", "header_seen", "has_header", "numeric", "temporal"}
+_EITHER_WAY = {"class_certainty", "header_seen", "has_header", "variety", "numeric", "temporal"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Ranker:
         booster = HistGradientBoostingClassifier(
             max_iter=trees,
             max_leaf_nodes=LEAVES,
-            max_features=0.3,
+            max_features=0.2,
             max_bins=127,
             l2_regularization=10,
             monotonic_cst=[0 if n in _EITHER_WAY else -1 if n in _AGAINST else 1 for n in names],

@@ -10,7 +10,7 @@ from natkey_dagster.errors import InputError
 from natkey_dagster.progress import track
 from natkey_dagster.relations.default.alignment import Column, HeaderUsage, align
 from natkey_dagster.relations.default.knowledge import Knowledge
-from natkey_dagster.relations.default.labels import Labels
+from natkey_dagster.relations.default.labels import Labels, header_key
 from natkey_dagster.relations.default.lookup import Lookup
 from natkey_dagster.relations.default.profiles import (
     ClassUsage,
@@ -68,12 +68,14 @@ class Study:
         corpus, votes = self._corpus[:], self._votes[:]
         if not with_held_out:
             del corpus[::_FOLDS], votes[::_FOLDS]
+        keys = [header_key(labels[0]) for labels in graph.relations["labels"]]
         return Knowledge(
             self._lookup,
             Labels.of(graph.relations["labels"].to_list()),
             Labels.of(self._range_labels),
             Labels.of(graph.classes["labels"].to_list()),
             graph.relations["facts"].to_numpy(),
+            np.unique(keys, return_inverse=True)[1],
             HeaderUsage.of(_columns(corpus), votes, graph.relations.height),
             ClassUsage.of(graph, subjects),
             Traits.of(_about(self._values, subjects), graph.relations.height),

@@ -17,7 +17,7 @@ from natkey_dagster.relations.scoring import Score
 
 TABLES = (400, 10_000)
 """The fewest and the most web-like tables to fit on. In between, one for every ten facts."""
-_THRESHOLDS = np.arange(0.2, 0.61, 0.025).round(3).tolist()
+_THRESHOLDS = np.arange(0.25, 0.61, 0.025).round(3).tolist()
 
 
 def train_model(study: Study, tables: int | None = None) -> RelationModel:
@@ -57,7 +57,7 @@ def _fit_relations(
         for column, own in candidates(_evidence(knowledge, example), class_ranker).items():
             groups.append(own.features)
             truths.append(own.relations == example.relations.get(column, -1))
-    return Ranker.fit(groups, truths, trees=250)
+    return Ranker.fit(groups, truths, trees=160)
 
 
 def _outcomes(
@@ -74,6 +74,7 @@ def _outcomes(
 
 
 def _best_threshold(model: RelationModel, examples: Iterable[WebTable]) -> float:
+    """The lowest of those that are about as good as any."""
     outcomes = list(_outcomes(model, examples))
 
     def f1(threshold: float) -> float:
@@ -81,7 +82,9 @@ def _best_threshold(model: RelationModel, examples: Iterable[WebTable]) -> float
             (found if p >= threshold else None, truth) for found, p, truth in outcomes
         ).f1
 
-    return max(_THRESHOLDS, key=f1)
+    # Real tables are stranger than synthetic ones, so their probabilities run low.
+    best = max(map(f1, _THRESHOLDS))
+    return min(threshold for threshold in _THRESHOLDS if f1(threshold) >= best - 0.005)
 
 
 def _ablation(model: RelationModel, examples: list[WebTable]) -> dict[str, Sequence[int]]:

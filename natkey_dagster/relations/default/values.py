@@ -34,7 +34,7 @@ _NUMBER = re.compile(
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:(?:[, ']\d{3})+|(?:\.\d{3}){2,}))(?!\d)|(?P<whole>\d{1,30}))"
     r"(?:[.,](?P<fraction>\d+))?"
     r" ?(?P<scale>(?:[mb]il(?:lion)?|bn)\b)?"
-    r"(?P<unit> ?(?:sq\.? )?[^\d\s]{0,7}[23]?)$"
+    r" ?(?:sq\.? )?[^\d\s]{0,7}[23]?$"
 )
 
 
@@ -83,7 +83,8 @@ def _read_value(text: str) -> Value | None:
         for pattern in _DATES:
             if date := pattern.match(bare):
                 return _year(DATE, date["year"])
-        if (number := _NUMBER.match(bare)) and not _DAY.match(bare):
+        first = bare.partition(" / ")[0].rstrip(" .*†")
+        if (number := _NUMBER.match(first)) and not _DAY.match(bare):
             return Value(
                 NUMBER, (whole,), whole, _number(number), "9.9" if number["fraction"] else "9"
             )

@@ -45,6 +45,9 @@ class WebHeaders:
     def label(self, relation: int) -> str:
         return self._labels[relation][0]
 
+    def key(self, relation: int) -> str:
+        return header_key(self.label(relation))
+
     def of_relation(self, relation: int, subject_class: int) -> str:
         rng, labels = self._rng, self._labels[relation]
         words = [*self._class_labels[subject_class][0].split(), *rng.choices(self._words, k=3)]

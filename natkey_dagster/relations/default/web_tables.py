@@ -10,7 +10,6 @@ import numpy as np
 from natkey_dagster.relations.default import spelling
 from natkey_dagster.relations.default.alignment import Column
 from natkey_dagster.relations.default.evidence import Hidden
-from natkey_dagster.relations.default.labels import header_key
 from natkey_dagster.relations.default.values import DATE, YEAR
 from natkey_dagster.relations.default.web_headers import WebHeaders, grouped
 from natkey_dagster.relations.graph import Graph
@@ -20,6 +19,8 @@ _POOL = 150
 """Entities of a class that are looked at to fill one table."""
 _UNRECORDED = 0.2
 """The share of columns whose relation the graph seldom or never records for their class."""
+_USUAL = 0.7
+"""The share that go by the commonest of the relations that hold their values."""
 _RENAMED = 0.15
 """The share whose relation it records only for other things, with other values."""
 
@@ -53,6 +54,7 @@ class WebTables:
         rng: random.Random,
     ) -> None:
         self._rng, self._headers, self._kinds = rng, headers, kinds
+        self._fact_counts = graph.relations["facts"].to_list()
         self._names = graph.entities["labels"].list.first()
         self._facts: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
         facts = graph.facts.filter(subjects[graph.facts["subject"].to_numpy()])
@@ -61,6 +63,7 @@ class WebTables:
         classes = graph.entities["class"].to_list()
         self._members = grouped((entity, classes[entity]) for entity in self._facts)
         self._of_kind = grouped((r, kinds[r]) for r in facts["relation"].unique().sort())
+        self._years = {headers.key(relation): relation for relation in self._of_kind.get(YEAR, ())}
         self._used = {
             own: {relation for entity in members for relation in self._facts[entity]}
             for own, members in self._members.items()
@@ -75,16 +78,18 @@ class WebTables:
         columns = list(self._unrelated_columns(len(entities), subject_class))
         unrecorded = {}
         for relation in relations:
-            header = self._headers.of_relation(relation, subject_class)
             cells = self._cells(entities, relation)
-            if self._kinds[relation] == DATE and all(len(cell) <= 4 for cell in cells):
-                relation = self._as_year(entities, relation)
+            as_years = self._kinds[relation] == DATE and all(len(cell) <= 4 for cell in cells)
+            if as_years or rng.random() < _USUAL:
+                relation = self._usual(entities, relation, as_years)
+            header = self._headers.of_relation(relation, subject_class)
             column = _Drawn(header, cells, relation)
             if rng.random() < _RENAMED:
                 column = self._renamed(column, self._kinds[relation], self._used[subject_class])
             if rng.random() < (_UNRECORDED if column.relation == relation else 0.7):
                 unrecorded[relation] = rng.choice([0, 0.02, 0.1]) * (column.relation == relation)
-            columns.append(column)
+            if all(column.relation != other.relation for other in columns):
+                columns.append(column)
         rng.shuffle(columns)
         in_graph = rng.choice([0, rng.random() ** 2, rng.random()])
         return WebTable(
@@ -118,7 +123,7 @@ class WebTables:
         # Tables favour the relations that many entities have, and those that the corpus shows.
         weights = [n**0.7 * (1 + self._headers.popularity(r)) ** 0.3 for r, n in counts.items()]
         drawn = rng.choices(list(counts), weights, k=rng.randint(1, 5))
-        relations = list({header_key(self._headers.label(r)): r for r in drawn}.values())
+        relations = list({self._headers.key(r): r for r in drawn}.values())
         pool.sort(key=lambda e: -sum(1 / counts[r] for r in relations if r in self._facts[e]))
         entities = pool[: rng.choice([5, 8, 12, 20, 40])]
         rng.shuffle(entities)
@@ -136,15 +141,22 @@ class WebTables:
         ]
         return [spell(values) if rng.random() >= blank else "" for values in chosen]
 
-    def _as_year(self, entities: list[int], relation: int) -> int:
-        """Years cut from dates belong to the relation that holds just those years, if one does."""
+    def _usual(self, entities: list[int], relation: int, as_years: bool) -> int:
+        """Of the relations that hold the column's values in most rows, the one with most facts.
+
+        Years that were cut from dates belong to a relation of years, if there is one.
+        """
+        if as_years and (twin := self._years.get(self._headers.key(relation))) is not None:
+            return twin
+        rows = [facts for facts in map(self._facts.__getitem__, entities) if relation in facts]
         same = Counter(
             other
-            for facts in map(self._facts.__getitem__, entities)
+            for facts in rows
             for other, values in facts.items()
-            if self._kinds[other] == YEAR and relation in facts and facts[relation][0][:4] in values
+            if facts[relation][0][: 4 if as_years else None] in values
         )
-        return next((r for r, rows in same.most_common(1) if 2 * rows > len(entities)), relation)
+        holding = [other for other, count in same.items() if count >= 0.7 * len(rows)]
+        return max(holding, key=self._fact_counts.__getitem__, default=relation)
 
     def _renamed(self, column: _Drawn, kind: int, expected: set[int]) -> _Drawn:
         """The cells as values of another relation of their kind, which only the header tells."""
