@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from natkey_dagster.batches import batches
 from natkey_dagster.histories.history import History
 from natkey_dagster.keys.explain import Explanation, context_of, duplicates_of, explain_all
 from natkey_dagster.keys.features import Subject, describe
@@ -28,7 +29,7 @@ def find(
     explain: bool = False,
 ) -> Iterator[Finding]:
     """Each table, the newest version of its history, gets the key of its schema group."""
-    for batch in _batches(tables):
+    for batch in batches(tables, _size, ROWS_PER_BATCH):
         subjects = [
             Subject(history, history.representatives()[history.versions[-1].schema])
             for _, history in batch
@@ -54,13 +55,5 @@ def _explained(finding: Finding, explanation: Explanation) -> Finding:
     return finding._replace(explanation=explanation)
 
 
-def _batches(tables: Iterable[tuple[Table, History]]) -> Iterator[list[tuple[Table, History]]]:
-    batch, size = [], 0
-    for table, history in tables:
-        batch.append((table, history))
-        size += sum(len(version.table.rows) + ROWS_PER_TABLE for version in history.versions)
-        if size >= ROWS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _size(followed: tuple[Table, History]) -> int:
+    return sum(len(version.table.rows) + ROWS_PER_TABLE for version in followed[1].versions)

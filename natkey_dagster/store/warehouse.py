@@ -55,6 +55,7 @@ def _published_from(home: Home) -> str:
 
 def _open(lake: Lake) -> DuckDBPyConnection:
     database = duckdb.connect(config={"autoinstall_known_extensions": False})
+    database.execute("SET enable_progress_bar = false")
     if not lake.is_local:
         database.register_filesystem(lake.filesystem)
     return database
