@@ -1,12 +1,15 @@
 """The default model on a graph that shares nothing with DBpedia."""
 
+import lzma
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.pipeline.relation_training import active_relation_model
 from natkey_dagster.relations.default import storage
+from natkey_dagster.relations.default.evidence import JUDGED_COLUMNS
 from natkey_dagster.relations.default.model import RelationModel
 from natkey_dagster.relations.default.study import Study
 from natkey_dagster.relations.default.training import train_model
@@ -87,6 +90,20 @@ def test_a_graph_of_one_subject_is_refused(tmp_path):
     (tmp_path / "graph.tsv").write_text("a\tb\tc\n")
     with pytest.raises(InputError, match="too small"):
         Study(load_graph(tmp_path / "graph.tsv"), [], [])
+
+
+def test_a_model_saved_in_format_1_still_predicts(cellar, tmp_path):
+    saved = Path(__file__).with_name("format-1.arrow.xz").read_bytes()
+    (tmp_path / "model.arrow").write_bytes(lzma.decompress(saved))
+    model = RelationModel.load(tmp_path / "model.arrow")
+    assert found(model, cellar.dairies[:10]) == {1: "P5", 2: "P6", 3: "P7"}
+
+
+def test_a_table_may_be_wider_than_what_is_judged(model, cellar):
+    rows = [[own[1], *[""] * JUDGED_COLUMNS, own[2], own[0]] for own in cellar.cheeses[:8]]
+    relations = found(model, rows, subject=JUDGED_COLUMNS + 2)
+    assert relations[0] == "P1"
+    assert max(relations) < JUDGED_COLUMNS
 
 
 def test_a_model_file_keeps_everything_and_a_bad_one_is_named(model, tmp_path, monkeypatch):

@@ -149,6 +149,9 @@ def _shortlist(features: Features) -> Candidates:
     prior = (usage + features["kin_usage"] / 10 + 1e-4) * (kind_fit + 0.01)
     features |= {
         "rough": (named + expected + features["values"]) * (0.4 + kind_fit) + looked_up,
+        # Values that the facts confirm are of a known form, even in another unit.
+        "form_seen": np.maximum(features["form_seen"], features["agreeing"]),
+        "form_fit": np.maximum(features["form_fit"], features["agreeing"] / 2),
         "fitting_header": features["header"] * np.sqrt(kind_fit),
         "fitting_label": features["label"] * np.sqrt(kind_fit),
         "share_of_kind": _shares(prior),

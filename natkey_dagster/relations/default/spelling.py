@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from natkey_dagster.relations.default.values import without_brackets
 
 _ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,20})(\.\d+)?")
 _DATE_FORMATS = [
     "{y}-{m:02}-{d:02}",
@@ -29,12 +30,11 @@ def column_speller(values: Sequence[str], rng: random.Random) -> Speller:
     """One style for a whole column, chosen to suit its values."""
     if all(map(_ISO_DATE.fullmatch, values)):
         return _date_speller(rng)
-    are_years = all(len(value) <= 4 and value.isdigit() and value >= "1000" for value in values)
+    if all(map(_YEAR.fullmatch, values)):
+        return _date_speller(rng) if rng.random() < 0.2 else rng.choice
     if all(map(_PLAIN_NUMBER.fullmatch, values)):
-        if are_years and max(map(int, values)) < 2100:
-            return _date_speller(rng) if rng.random() < 0.2 else rng.choice
         return _number_speller(sorted(abs(float(value)) for value in values)[len(values) // 2], rng)
-    name = name_speller(rng)
+    name = _initials if rng.random() < 0.06 else name_speller(rng)
     items, separator = rng.choice([1, 1, 1, 2, 3]), rng.choice([", ", ", ", " / ", " "])
     return lambda own: separator.join(map(name, rng.sample(own, min(items, len(own)))))
 
@@ -89,6 +89,11 @@ def unrelated_column(rows: int, rng: random.Random) -> tuple[str, list[str]]:
     return rng.choice(headers), cells
 
 
+def _initials(label: str) -> str:
+    words = label.upper().split()
+    return "".join(word[0] for word in words[:3]) if len(words) > 1 else label[:3].upper()
+
+
 def _date_speller(rng: random.Random) -> Speller:
     """For dates, and for years, which it gives a month and a day."""
     style = rng.choice(_DATE_FORMATS)
@@ -102,14 +107,16 @@ def _date_speller(rng: random.Random) -> Speller:
 
 def _number_speller(typical: float, rng: random.Random) -> Speller:
     """Another unit, rounding, separators, and figures that have drifted since the graph's day."""
-    factors = [1.0, 1.0, 1.0, 1.0, 3.281] + [
-        10.0**-power for power in (3, 6, 6) if typical > 10**power
-    ]
+    known_units = [3.281, *(10.0**-power for power in (3, 3, 6, 6, 6) if typical > 10**power)]
     # Lists are often of the largest things, and a table's unit may be one that is not known.
-    factors.append(10 ** rng.uniform(-1, 2.5))
-    factor, drift = rng.choice(factors), rng.choice([0, 0, 0, 0.05, 0.2, 0.5])
-    style = rng.choice([",", ""]) + (".0f" if typical * factor > 100 or typical % 1 == 0 else ".2f")
+    unknown_unit = 10 ** rng.uniform(-1, 2.5)
+    (factor,) = rng.choices([1.0, rng.choice(known_units), unknown_unit], [6, 3, 1])
+    drift = rng.choice([0, 0, 0, 0, 0.05, 0.2, 0.5])
+    is_whole = typical * factor > 100 or typical * factor % 1 == 0
+    style = rng.choice([",", ""]) + (".0f" if is_whole else ".2f")
     unit = f" {rng.choice(_UNITS)}" if rng.random() < 0.15 else ""
-    return lambda own: (
-        format(float(rng.choice(own)) * factor * rng.lognormvariate(0, drift), style) + unit
-    )
+
+    def spell(own: Sequence[str]) -> str:
+        return format(float(rng.choice(own)) * factor * rng.lognormvariate(0, drift), style) + unit
+
+    return spell

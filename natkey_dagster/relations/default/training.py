@@ -15,24 +15,26 @@ from natkey_dagster.relations.default.study import Study
 from natkey_dagster.relations.default.web_tables import WebTable
 from natkey_dagster.relations.scoring import Score
 
-TABLES = (400, 10_000)
+TABLES = (800, 10_000)
 """The fewest and the most web-like tables to fit on. In between, one for every ten facts."""
-_THRESHOLDS = np.arange(0.25, 0.61, 0.025).round(3).tolist()
+_THRESHOLDS = np.arange(0.25, 0.51, 0.025).round(3).tolist()
 
 
 def train_model(study: Study, tables: int | None = None) -> RelationModel:
     count = tables or int(np.clip(study.graph.facts.height // 10, *TABLES))
     knowledge, source = study.knowledge(with_held_out=False), study.web_tables()
 
-    def draw(share: float, purpose: str) -> Iterator[WebTable]:
-        return (source.draw() for _ in track(range(round(count * share)), purpose))
+    def draw(count: int, purpose: str) -> Iterator[WebTable]:
+        return (source.draw() for _ in track(range(count), purpose))
 
-    class_ranker = _fit_classes(knowledge, draw(0.25, "Learning classes"))
-    relation_ranker = _fit_relations(knowledge, class_ranker, draw(1, "Learning relations"))
+    class_ranker = _fit_classes(knowledge, draw(count // 4, "Learning classes"))
+    relation_ranker = _fit_relations(knowledge, class_ranker, draw(count, "Learning relations"))
     iris = study.graph.relations["iri"].to_list()
     model = RelationModel(iris, knowledge, class_ranker, relation_ranker, min(_THRESHOLDS), {})
-    model = replace(model, threshold=_best_threshold(model, draw(0.1, "Setting the threshold")))
-    ablation = _ablation(model, list(draw(0.05, "Drawing test tables")))
+    model = replace(
+        model, threshold=_best_threshold(model, draw(count // 6, "Setting the threshold"))
+    )
+    ablation = _ablation(model, list(draw(count // 16, "Drawing test tables")))
     model = replace(model, knowledge=study.knowledge(with_held_out=True), ablation=ablation)
     return replace(model, id=storage.content_id(model))
 
@@ -84,7 +86,7 @@ def _best_threshold(model: RelationModel, examples: Iterable[WebTable]) -> float
 
     # Real tables are stranger than synthetic ones, so their probabilities run low.
     best = max(map(f1, _THRESHOLDS))
-    return min(threshold for threshold in _THRESHOLDS if f1(threshold) >= best - 0.005)
+    return min(threshold for threshold in _THRESHOLDS if f1(threshold) >= best - 0.01)
 
 
 def _ablation(model: RelationModel, examples: list[WebTable]) -> dict[str, Sequence[int]]:

@@ -70,7 +70,10 @@ class WebHeaders:
         )
 
     def unrelated(self) -> str:
-        return self._from_one_of((1, self._words), (1, [made_up_word(self._rng)]))
+        """Perhaps a near miss, as `shoe size` is for `herd size`."""
+        rng = self._rng
+        near_miss = [rng.choice(self._words), *rng.choice(self._labels)[0].split()[1:]]
+        return rng.choice([" ".join(near_miss), rng.choice(self._words), made_up_word(rng)])
 
     def caption(self, subject_class: int) -> str:
         return f"List of {self._class_labels[subject_class][0]}"

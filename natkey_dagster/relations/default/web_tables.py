@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,7 @@ class WebTables:
         subject_class = self._draw_class()
         entities, relations = self._draw_rows(subject_class)
         columns = list(self._unrelated_columns(len(entities), subject_class))
+        has_header = rng.random() > 0.1
         unrecorded = {}
         for relation in relations:
             cells = self._cells(entities, relation)
@@ -84,16 +86,17 @@ class WebTables:
                 relation = self._usual(entities, relation, as_years)
             header = self._headers.of_relation(relation, subject_class)
             column = _Drawn(header, cells, relation)
-            if rng.random() < _RENAMED:
+            if has_header and rng.random() < _RENAMED:
                 column = self._renamed(column, self._kinds[relation], self._used[subject_class])
-            if rng.random() < (_UNRECORDED if column.relation == relation else 0.7):
+            if rng.random() < (_UNRECORDED if column.relation == relation else 0.8):
                 unrecorded[relation] = rng.choice([0, 0.02, 0.1]) * (column.relation == relation)
             if all(column.relation != other.relation for other in columns):
                 columns.append(column)
         rng.shuffle(columns)
         in_graph = rng.choice([0, rng.random() ** 2, rng.random()])
+        table = self._table(entities, subject_class, columns)
         return WebTable(
-            self._table(entities, subject_class, columns),
+            table if has_header else replace(table, header=[]),
             subject_class,
             {at: own.relation for at, own in enumerate(columns, 1) if own.relation is not None},
             Hidden([entity for entity in entities if rng.random() >= in_graph], unrecorded),
@@ -107,7 +110,7 @@ class WebTables:
         about = rng.choice([subject_class, subject_class, self._draw_class()])
         return Table(
             list(map(list, rows)),
-            [header] if rng.random() > 0.06 else [],
+            [header],
             caption=self._headers.caption(about) if rng.random() < 0.3 else "",
         )
 
