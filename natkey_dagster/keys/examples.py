@@ -20,6 +20,7 @@ LABEL_SCHEMA = pl.Schema(
         "source": pl.String(),
         "wiki": pl.String(),
         "page": pl.Int64(),
+        "is_data": pl.Boolean(),
         "global_keys": pl.List(pl.List(pl.Int32)),
         "local_keys": pl.List(pl.List(pl.Int32)),
     }
@@ -31,7 +32,11 @@ AUTHORS, TABLES, HISTORIES, USER = "authors", "tables", "histories", "user"
 @dataclass(frozen=True)
 class Examples:
     labels: pl.DataFrame
-    """One row per table, in LABEL_SCHEMA. `page` is a hash of the wiki and the page's title."""
+    """One row per table, in LABEL_SCHEMA. `page` is a hash of the page's title.
+
+    Infoboxes and layout tables are not `is_data`. They are learnt from, since a reader does not
+    mark every one, but as in prediction they never get a key.
+    """
     features: pl.DataFrame
     """From `describe`; `subject` is a row of `labels`."""
 
@@ -110,6 +115,7 @@ class Examples:
             columns[subject] = described.columns_of(candidate)
         of_tables = np.zeros(len(self))
         of_tables[described.subjects] = probability[best]
+        of_tables *= self.labels["is_data"].to_numpy()
         return Picks.judged(columns, of_tables, self.keys[kind])
 
     def of_candidates(self, per_table: np.ndarray) -> np.ndarray:

@@ -59,7 +59,7 @@ def explain_all(
     if features.is_empty():
         return explanations
     described = Described(features)
-    chances = model.chances(described)
+    chances = model.chances(described, worth_a_kind=SMALLEST_CHANCE)
     predictions = model.decide(described, chances, min_precision)
     best = described.candidates.argmax(chances.of_key)
     evidence = pl.DataFrame({name: each[best] for name, each in chances.evidence.items()})

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +9,18 @@ from natkey_dagster.errors import InputError
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.examples import AUTHORS, USER, Examples
 from natkey_dagster.keys.features import FEATURE_VERSION
-from natkey_dagster.keys.learning.classifier import Calibration, Classifier, Effort
+from natkey_dagster.keys.learning.classifier import Calibration, Classifier, Effort, Lesson
 from natkey_dagster.keys.learning.hiding import partly_hidden
 from natkey_dagster.keys.learning.inputs import among_rivals, model_inputs, shortlist
+from natkey_dagster.keys.learning.kinds import Kinds
 from natkey_dagster.keys.learning.neighbours import Neighbours
 from natkey_dagster.keys.learning.thresholds import Thresholds
 from natkey_dagster.keys.learning.words import Words, tokens_of
-from natkey_dagster.keys.model import MODEL_FORMAT, Chances, KeyModel
+from natkey_dagster.keys.model import MODEL_FORMAT, WORTH_A_KIND, Chances, KeyModel
 from natkey_dagster.keys.scoring import KINDS, f1_of
 
 FEWEST_TABLES = 20
+MOST_KERNEL_ROWS = 6_000
 SOURCE_WEIGHTS = {AUTHORS: 2.0, USER: 5.0}
 """How much a table counts against one that a model labelled."""
 
@@ -43,16 +44,6 @@ class Settings:
 QUICK = Settings(members=2, trees=20, epochs=5)
 
 
-class _Lesson(NamedTuple):
-    """What the classifiers learn from, with one item for each candidate on the shortlist."""
-
-    inputs: np.ndarray
-    is_key: np.ndarray
-    is_global: np.ndarray
-    weights: np.ndarray
-    folds: np.ndarray
-
-
 def fit_model(
     examples: Examples, settings: Settings, header_thresholds: np.ndarray | None = None
 ) -> KeyModel:
@@ -72,23 +63,23 @@ def fit_model(
         Neighbours.of(examples, described.histories), thresholds=neighbours.thresholds
     )
 
-    answers = (examples.is_key("any"), examples.is_key("global"), weights, folds)
     inputs = model_inputs(described, word_scores, spatial, chosen)
-    lesson = _Lesson(inputs, *(each[chosen] for each in answers))
-    _check_variety(lesson)
-    held_out = Chances(np.zeros(len(folds)), np.zeros(len(folds)), {})
-    is_key, key_calibration, held_out.of_key[chosen] = _learn_keys(
-        lesson, described, chosen, settings
+    keys = Lesson(inputs, examples.is_key("any")[chosen], weights[chosen], folds[chosen])
+    kinds = keys._replace(is_true=examples.is_key("global")[chosen])
+    _check_variety(keys, kinds)
+    held_out = Chances.none(described)
+    is_key, calibration, held_out.of_key[chosen] = _learn_keys(keys, described, chosen, settings)
+    likely = keys.is_true | (held_out.of_key[chosen] >= WORTH_A_KIND)
+    kind, held_out.of_global[chosen[likely]] = _learn_kinds(
+        kinds.where(likely), keys.is_true[likely], settings
     )
-    is_global, kind_calibration, held_out.of_global[chosen] = _learn_kinds(lesson, settings)
 
     picks = {kind: examples.picks(held_out.of(kind), kind) for kind in KINDS}
     thresholds = Thresholds.fit(picks, examples.labels["source"].to_numpy())
     about["held_out"] = {
         f"held_out_{kind}_f1": f1_of(picks[kind].outcomes(thresholds.of(kind))) for kind in KINDS
     }
-    classifiers = (is_key, key_calibration, is_global, kind_calibration)
-    return KeyModel(about, words, neighbours, *classifiers, thresholds)
+    return KeyModel(about, words, neighbours, is_key, calibration, kind, thresholds)
 
 
 def table_weights(examples: Examples) -> np.ndarray:
@@ -96,28 +87,25 @@ def table_weights(examples: Examples) -> np.ndarray:
 
 
 def _learn_keys(
-    lesson: _Lesson, described: Described, chosen: np.ndarray, settings: Settings
+    lesson: Lesson, described: Described, chosen: np.ndarray, settings: Settings
 ) -> tuple[Classifier, Calibration, np.ndarray]:
-    inputs, is_key, _, weights, folds = lesson
     effort = Effort(settings.trees, settings.learning_rate, settings.epochs, decay=0.1)
-    classifier, log_odds = Classifier.fit(inputs, is_key, weights, folds, effort)
+    classifier, log_odds = Classifier.fit(lesson, effort)
     rivalry = among_rivals(described, chosen, log_odds)
-    calibration = Calibration.fit(rivalry, is_key, weights)
+    calibration = Calibration.fit(rivalry, lesson.is_true, lesson.weights)
     return classifier, calibration, calibration(rivalry)
 
 
-def _learn_kinds(lesson: _Lesson, settings: Settings) -> tuple[Classifier, Calibration, np.ndarray]:
-    """Only keys have a kind. They are fewer and their labels noisier, so this model is smaller."""
-    inputs, is_key, is_global, weights, folds = lesson
+def _learn_kinds(
+    lesson: Lesson, is_key: np.ndarray, settings: Settings
+) -> tuple[Kinds, np.ndarray]:
     effort = Effort(settings.trees // 2, settings.learning_rate, settings.epochs * 2, decay=1.0)
-    classifier, log_odds = Classifier.fit(inputs, is_global, weights, folds, effort, among=is_key)
-    calibration = Calibration.fit(log_odds[is_key, None], is_global[is_key], weights[is_key])
-    return classifier, calibration, calibration(log_odds[:, None])
+    return Kinds.fit(lesson, is_key, effort, kernel_rows=min(60 * settings.trees, MOST_KERNEL_ROWS))
 
 
-def _check_variety(lesson: _Lesson) -> None:
-    for flags in (~lesson.is_key, lesson.is_global, lesson.is_key & ~lesson.is_global):
-        if len(np.unique(lesson.folds[flags])) < 2:
+def _check_variety(keys: Lesson, kinds: Lesson) -> None:
+    for flags in (~keys.is_true, kinds.is_true, keys.is_true & ~kinds.is_true):
+        if len(np.unique(keys.folds[flags])) < 2:
             raise InputError("Too few labels to learn from: each kind of key needs several pages.")
 
 

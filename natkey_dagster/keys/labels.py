@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,12 +51,15 @@ class LabelSet(NamedTuple):
                 label.source,
                 label.wiki,
                 name_hash(label.subject.version.table.page_title or label.subject.history.id),
+                label.subject.version.table.kind == "data",
                 [sorted(set(key)) for key in label.global_keys],
                 [sorted(set(key)) for key in label.local_keys],
             )
             for label in self.labels
         ]
-        features = describe([label.subject for label in self.labels], self.corpus, max_arity)
+        features = describe(
+            [_as_data(label.subject) for label in self.labels], self.corpus, max_arity
+        )
         return Examples(pl.DataFrame(rows, LABEL_SCHEMA, orient="row"), features)
 
 
@@ -95,6 +99,11 @@ def read_table_labels(path: Path) -> list[Label]:
             raise InputError(f"{path}: table {table.id} has a key without columns.")
         labels.append(Label(str(table.id), TABLES, "", Subject.of(table), *keys))
     return labels
+
+
+def _as_data(subject: Subject) -> Subject:
+    table = replace(subject.version.table, kind="data")
+    return Subject(subject.history, replace(subject.version, table=table))
 
 
 def _among_themselves(labels: list[Label]) -> LabelSet:

@@ -19,6 +19,7 @@ from natkey_dagster.keys.examples import SHIPPED
 from natkey_dagster.keys.features import FEATURE_VERSION
 from natkey_dagster.keys.learning.classifier import Calibration, Classifier
 from natkey_dagster.keys.learning.inputs import among_rivals, model_inputs, shortlist
+from natkey_dagster.keys.learning.kinds import Kinds
 from natkey_dagster.keys.learning.neighbours import Neighbours
 from natkey_dagster.keys.learning.storage import from_arrays, to_arrays
 from natkey_dagster.keys.learning.thresholds import Thresholds
@@ -27,7 +28,7 @@ from natkey_dagster.keys.prediction import Key, Kind, Prediction
 
 MODEL_FORMAT = 1
 MODEL_FILE = "model.npz"
-WORTH_A_KIND = 0.01
+WORTH_A_KIND = 0.1
 """Only from this chance of being a key on is a candidate's kind worked out."""
 
 
@@ -38,6 +39,10 @@ class Chances(NamedTuple):
     of_global: np.ndarray
     evidence: dict[str, np.ndarray]
     """What the labelled tables say of each candidate: spatial features and word scores."""
+
+    @classmethod
+    def none(cls, described: Described) -> "Chances":
+        return cls(np.zeros(len(described.arity)), np.full(len(described.arity), 0.5), {})
 
     def of(self, kind: str) -> np.ndarray:
         if kind == "any":
@@ -58,8 +63,7 @@ class KeyModel:
     neighbours: Neighbours
     is_key: Classifier
     key_calibration: Calibration
-    is_global: Classifier
-    kind_calibration: Calibration
+    kinds: Kinds
     thresholds: Thresholds
 
     @staticmethod
@@ -111,21 +115,19 @@ class KeyModel:
                 predictions[subject] = prediction
         return predictions
 
-    def chances(self, described: Described) -> Chances:
+    def chances(self, described: Described, worth_a_kind: float = WORTH_A_KIND) -> Chances:
         """A candidate off the shortlist has none."""
         chosen = shortlist(described)
         spatial = self.neighbours.features(described, described.histories)
         word_scores = self.words.scores(tokens_of(described))
         inputs = model_inputs(described, word_scores, spatial, chosen)
-        of_key, of_global = np.zeros(len(described.arity)), np.full(len(described.arity), 0.5)
+        chances = Chances.none(described)
         rivalry = among_rivals(described, chosen, self.is_key.log_odds(inputs))
-        of_key[chosen] = self.key_calibration(rivalry)
-        is_likely = of_key >= WORTH_A_KIND
-        is_likely[described.candidates.argmax(of_key)] = True
-        kind_odds = self.is_global.log_odds(inputs[is_likely[chosen]])
-        of_global[chosen[is_likely[chosen]]] = self.kind_calibration(kind_odds[:, None])
+        chances.of_key[chosen] = self.key_calibration(rivalry)
+        likely = chances.of_key[chosen] >= worth_a_kind
+        chances.of_global[chosen[likely]] = self.kinds.chance_of_global(inputs[likely])
         key_words = word_scores["key_words"][described.members[:, 0]]
-        return Chances(of_key, of_global, spatial | {"key_words": key_words})
+        return chances._replace(evidence=spatial | {"key_words": key_words})
 
     def decide(
         self, described: Described, chances: Chances, min_precision: float | None = None

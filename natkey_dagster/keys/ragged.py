@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 ABSENT = -1
 """An index that points to nothing, as in the padding of a short candidate."""
 
-_RUN_BITS = np.uint64(24)
-_HASH_BITS = np.uint64(64) - _RUN_BITS
+_RUN_BITS = np.uint64((1 << 24) - 1)
 
 
 class Ragged:
@@ -77,16 +76,16 @@ class Ragged:
 
 
 def tagged(runs: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    """One sortable number for a run and a 64-bit hash. The hash keeps 40 of its bits."""
-    return (runs.astype(np.uint64) << _HASH_BITS) | (hashes >> _RUN_BITS)
+    """Hashes with their run in place of their last 24 bits. Sorting brings equal ones together."""
+    return (hashes & ~_RUN_BITS) | runs.astype(np.uint64)
 
 
 def run_of(tags: np.ndarray) -> np.ndarray:
-    return (tags >> _HASH_BITS).astype(np.int64)
+    return (tags & _RUN_BITS).astype(np.int64)
 
 
 def in_next_run(tags: np.ndarray) -> np.ndarray:
-    return tags + (np.uint64(1) << _HASH_BITS)
+    return tags + np.uint64(1)
 
 
 def distinct(tags: np.ndarray) -> np.ndarray:

@@ -8,13 +8,12 @@ import numpy as np
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.evaluation.gate import Comparison, compare
-from natkey_dagster.keys.examples import Examples
 from natkey_dagster.keys.fitting import Settings, fit_model
 from natkey_dagster.keys.label_archive import save_labels
 from natkey_dagster.keys.labels import LabelSet, arity_for, read_labels
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.pipeline.key_models import activate, active_key_model, model_folder, register
-from natkey_dagster.progress import say
+from natkey_dagster.progress import progress, say
 
 if TYPE_CHECKING:
     from natkey_dagster.pipeline.key_labels import TrainingSet
@@ -34,7 +33,7 @@ class Training(NamedTuple):
         if self.is_active and not self.comparisons:
             return f"Model {self.model.id} is now active."
         if self.is_active:
-            return f"Model {self.model.id} is no worse in cross-validation, and is now active."
+            return f"Model {self.model.id} is now active: cross-validation shows no real loss."
         return f"Model {self.model.id} is worse in cross-validation. It is kept, but not active."
 
 
@@ -57,7 +56,8 @@ def train(
         comparisons = {}
         if not force and training.own:
             comparisons = compare(training.kept(home).examples, training.examples, training.is_own)
-        model = fit_model(training.examples, settings, header_thresholds)
+        with progress("Fitting the key model", None):
+            model = fit_model(training.examples, settings, header_thresholds)
         save_labels(model_folder(home, model.id), training.own)
         model.save(model_folder(home, model.id))
         is_active = not any(each.is_worse for each in comparisons.values())
@@ -78,7 +78,8 @@ def build(paths: Sequence[Path], dumps: Path | None, folder: Path, settings: Set
     for path in paths:
         for each in read_labels(path, dumps):
             examples += each.examples(arity_for(each.labels))
-    model = fit_model(examples, settings)
+    with progress("Fitting the key model", None):
+        model = fit_model(examples, settings)
     examples.save(folder)
     model.save(folder)
     return model
@@ -97,7 +98,7 @@ def _model_of(training: "TrainingSet") -> KeyModel | None:
 
 
 def _warn_of_unreachable_keys(training: "TrainingSet") -> None:
-    own: Examples = training.examples.where(training.is_own)
+    own = training.examples.where(training.is_own)
     keys = sum(map(len, own.keys["any"]))
     if missing := keys - int(own.is_key("any").sum()):
         say(

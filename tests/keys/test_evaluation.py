@@ -108,12 +108,12 @@ def test_nothing_leaks_from_shuffled_labels(small_base):
     copies = [replace(tables, labels=labels.with_columns(pl.col("id") + each)) for each in "abc"]
     examples = sum(copies[1:], copies[0])
 
-    def right(protocol):
-        results = cross_validate(examples, PROTOCOLS[protocol], ["LTS", "natkey"], 3, QUICK, 10)
+    def right(protocol, *methods):
+        results = cross_validate(examples, PROTOCOLS[protocol], methods, 3, QUICK, 10)
         return [result.picks["any"].is_right.mean() for result in results.values()]
 
-    assert max(right("unseen")) < 0.3
-    assert min(right("paper")) > 0.4
+    assert max(right("unseen", "LTS", "natkey")) < 0.3
+    assert min(right("paper", "LTS")) > 0.7  # Folds by table do leak, and this test sees it.
 
 
 def test_u_scores_as_in_table_4():

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from natkey_dagster.keys.evaluation.methods import Fold
+from natkey_dagster.keys.evaluation.methods import Answer, Fold
 from natkey_dagster.keys.examples import AUTHORS, HISTORIES, USER, Examples
 from natkey_dagster.keys.fitting import Settings
 from natkey_dagster.keys.scoring import KINDS, Columns, Picks, bootstrap_f1, scores
@@ -44,11 +45,25 @@ class Result:
     thresholds: dict[str, np.ndarray]
     strict: bool
 
+    @classmethod
+    def of(cls, tested: Examples, answer: Answer, strict: bool) -> "Result":
+        picks = {kind: tested.picks(answer.probabilities[kind], kind) for kind in KINDS}
+        thresholds = {kind: np.full(len(tested), answer.thresholds[kind]) for kind in KINDS}
+        return cls(tested.labels, picks, thresholds, strict)
+
+    @classmethod
+    def pooled(cls, folds: Sequence["Result"]) -> "Result":
+        return cls(
+            pl.concat(fold.labels for fold in folds),
+            {kind: Picks.pooled([fold.picks[kind] for fold in folds]) for kind in KINDS},
+            {kind: np.concatenate([fold.thresholds[kind] for fold in folds]) for kind in KINDS},
+            folds[0].strict,
+        )
+
     def outcomes(self, kind: str) -> np.ndarray:
         picks, strict = self.picks[kind], self.is_strict(kind)
-        return picks.outcomes(
-            self.thresholds[kind] if self.strict else picks.best_threshold(strict), strict
-        )
+        threshold = self.thresholds[kind] if self.strict else picks.best_threshold(strict)
+        return picks.outcomes(threshold, strict)
 
     def is_strict(self, kind: str) -> bool:
         """The authors have no score for any key, so that one is always strict."""
@@ -75,7 +90,7 @@ class Result:
 
     def answers(self, kind: str) -> list[Columns]:
         found, wrong, _ = self.outcomes(kind)
-        return list(self.picks[kind].where(found | wrong).columns)
+        return list(compress(self.picks[kind].columns, found | wrong))
 
     def curves(self) -> pl.DataFrame:
         return pl.concat(
@@ -109,43 +124,17 @@ def cross_validate(
     forest_trees: int,
 ) -> dict[str, Result]:
     """Everything that learns is fitted again in each fold."""
-    scored = examples.is_from(protocol.source)
-    fold_of = assign_folds(examples, protocol, folds)
-    columns: dict[tuple[str, str], list[Columns]] = {
-        (method, kind): [()] * len(examples) for method in methods for kind in KINDS
-    }
-    numbers = {each: np.zeros((2, len(examples))) for each in columns}
+    scored, fold_of = examples.is_from(protocol.source), assign_folds(examples, protocol, folds)
+    results: dict[str, list[Result]] = {method: [] for method in methods}
     for number in track(np.unique(fold_of[scored]).tolist(), "Cross-validating"):
-        tested = scored & (fold_of == number)
-        testing = examples.where(tested)
-        if testing.features.is_empty():
+        testing = examples.where(scored & (fold_of == number))
+        if testing.features.is_empty():  # Tables without rows: nothing to ask about.
             continue
-        fold = Fold(
-            examples.where(fold_of != number), testing, settings, forest_trees, protocol.strict
-        )
+        training = examples.where(fold_of != number)
+        fold = Fold(training, testing, settings, forest_trees, tunes_forest=protocol.strict)
         for method in methods:
-            answer = fold.answer(method)
-            for kind in KINDS:
-                picks = testing.picks(answer.probabilities[kind], kind)
-                numbers[method, kind][:, tested] = np.broadcast_arrays(
-                    picks.probability, answer.thresholds[kind]
-                )
-                for table, pick in zip(np.flatnonzero(tested).tolist(), picks.columns, strict=True):
-                    columns[method, kind][table] = pick
-    return {
-        method: Result(
-            examples.labels.filter(scored),
-            {
-                kind: Picks.judged(
-                    columns[method, kind], numbers[method, kind][0], examples.keys[kind]
-                ).where(scored)
-                for kind in KINDS
-            },
-            {kind: numbers[method, kind][1, scored] for kind in KINDS},
-            protocol.strict,
-        )
-        for method in methods
-    }
+            results[method].append(Result.of(testing, fold.answer(method), protocol.strict))
+    return {method: Result.pooled(parts) for method, parts in results.items()}
 
 
 def assign_folds(examples: Examples, protocol: Protocol, count: int) -> np.ndarray:

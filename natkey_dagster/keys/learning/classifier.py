@@ -9,6 +9,18 @@ from natkey_dagster.keys.learning.network import Network, Scale
 from natkey_dagster.keys.learning.trees import Trees
 
 
+class Lesson(NamedTuple):
+    """What a classifier learns from, with one item for each candidate."""
+
+    inputs: np.ndarray
+    is_true: np.ndarray
+    weights: np.ndarray
+    folds: np.ndarray
+
+    def where(self, kept: np.ndarray) -> "Lesson":
+        return Lesson(*(each[kept] for each in self))
+
+
 class Effort(NamedTuple):
     """How long each member of a classifier learns."""
 
@@ -26,16 +38,11 @@ class Classifier:
 
     @classmethod
     def fit(
-        cls,
-        inputs: np.ndarray,
-        is_true: np.ndarray,
-        weights: np.ndarray,
-        folds: np.ndarray,
-        effort: Effort,
-        among: np.ndarray | bool = True,
+        cls, lesson: Lesson, effort: Effort, among: np.ndarray | bool = True
     ) -> tuple["Classifier", np.ndarray]:
         """The average of one member per fold, each fitted without that fold, and each row's
         log-odds from the member that did not see it. Only rows `among` these are learnt from."""
+        inputs, is_true, weights, folds = lesson
         scale = Scale.fit(inputs)
         scaled, held_out = scale(inputs), np.zeros(len(inputs))
         forests, networks = [], []

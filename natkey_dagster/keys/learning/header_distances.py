@@ -15,7 +15,7 @@ DISTANCES = ("equality", "containment", "levenshtein_high", "levenshtein_low")
 UNITS = np.array([1, 1, 1, 0.25])
 """Distances are computed in whole numbers of these."""
 WIDEST = 100
-"""Columns past these are not compared, which keeps every sum within 16 bits."""
+"""Columns past these are not compared, and every sum stays within 16 bits."""
 
 
 class _Place(NamedTuple):

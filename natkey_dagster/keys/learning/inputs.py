@@ -1,28 +1,27 @@
-"""The numbers that the trees see: shares instead of counts, and each column beside the others."""
+"""What the classifiers see: shares instead of counts, and each column beside the others."""
 
 import numpy as np
 
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.learning.classifier import logistic
 from natkey_dagster.keys.learning.header_distances import DISTANCES
+from natkey_dagster.keys.measures.texts import DATA_TYPES
 from natkey_dagster.keys.ragged import ABSENT, Ragged
 
 Inputs = dict[str, np.ndarray]
 
 _HOPELESS = -9.0
+_USUAL_KEYNESS = 0.2
+
+# Measures of a column, by what they are divided by.
+_AS_MEASURED = (
+    *("position", "has_header", "header_length", "header_copies", "first_number"),
+    *("greatest_number", "shortest", "longest", "in_headings", "title_on_top", "before_sections"),
+)
 _PER_ROW = (
-    *("blanks", "distinct_filled", "same_as_left", "same_as_right", "characters", "words"),
-    *(
-        "wordy",
-        "colon_last",
-        "distinct_shapes",
-        "capital_first",
-        "digit_first",
-        "all_capitals",
-        "proper_names",
-        "file_names",
-    ),
-    *("integers", "decimals", "years", "seasons", "dates", "with_year", "with_day"),
+    *("blanks", "distinct_filled", "distinct_shapes", "same_as_left", "same_as_right"),
+    *("characters", "words", "wordy", "colon_last", "capital_first", "digit_first", "all_capitals"),
+    *("proper_names", "file_names", "with_year", "with_day", *DATA_TYPES),
     *("commas", "periods", "quotes", "colons", "brackets", "dashes", "slashes", "units", "symbols"),
     *("links", "linked", "images", "templates", "row_headers", "page_names"),
 )
@@ -31,46 +30,16 @@ _PER_STEP = (
     *("ranking_steps", "rising", "falling", "alphabet_rising", "alphabet_falling"),
     *("same_shape_as_above", "same_as_above"),
 )
-_AS_MEASURED = (
-    "position",
-    "has_header",
-    "header_length",
-    "in_headings",
-    "title_on_top",
-    "before_sections",
-    "first_number",
-    "greatest_number",
-    "shortest",
-    "longest",
-)
-_OF_NEIGHBOURS = (
-    "same_shape_as_above",
-    "linked",
-    "uniqueness",
-    "wordy",
-    "characters",
-    "ranking_steps",
-    "with_year",
-    "key_words",
-)
-_OF_LAST_MEMBER = (
-    "uniqueness",
-    "wordy",
-    "characters",
-    "with_year",
-    "blanks",
-    "key_words",
-    "part_words",
-    "same_as_above",
-)
-_BESIDE_THE_BEST = (
-    "uniqueness",
-    "characters",
-    "linked",
-    "bold",
-    "key_words",
-    "namelike",
-    "references",
+
+# Inputs that are also given for other columns.
+_CHIEF = ("uniqueness", "characters", "key_words")
+_BEHIND_THE_BEST = (*_CHIEF, "linked", "bold", "namelike", "references")
+_LEFT_AND_RIGHT = (*_CHIEF, "wordy", "with_year", "linked", "ranking_steps", "same_shape_as_above")
+_OF_LAST_MEMBER = (*_CHIEF, "wordy", "with_year", "blanks", "part_words", "same_as_above")
+_TABLE_MEANS = (
+    *("blanks", "wordy", "characters", "colon_last", "linked", "images", "bold", "row_headers"),
+    *("in_other_columns", "same_as_left", "same_as_right", "same_shape_as_above"),
+    *("has_header", "header_span", "header_digits"),
 )
 
 
@@ -98,13 +67,12 @@ def model_inputs(
     described: Described, word_scores: Inputs, spatial: Inputs, chosen: np.ndarray
 ) -> np.ndarray:
     """A row for each chosen candidate."""
-    inputs = candidate_inputs(described, column_inputs(described, word_scores), chosen)
+    inputs = _candidate_inputs(described, _column_inputs(described, word_scores), chosen)
     inputs |= {name: values[chosen] for name, values in spatial.items()}
     for distance in DISTANCES:
-        inputs[f"spatial_keyness_{distance}"] = (inputs[f"spatial_keyness_{distance}"] + 0.2) / (
-            inputs[f"matches_{distance}"] + 1
-        )
-    return as_matrix(inputs)
+        keyness, matches = f"spatial_keyness_{distance}", f"matches_{distance}"
+        inputs[keyness] = (inputs[keyness] + _USUAL_KEYNESS) / (inputs[matches] + 1)
+    return np.array(list(inputs.values()), dtype=np.float32).T
 
 
 def among_rivals(described: Described, chosen: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
@@ -122,7 +90,7 @@ def _lead(runs: Ragged, scores: np.ndarray) -> np.ndarray:
     return scores - np.where(is_best, second, runs.spread(runs.max(scores)))
 
 
-def column_inputs(described: Described, word_scores: Inputs) -> Inputs:
+def _column_inputs(described: Described, word_scores: Inputs) -> Inputs:
     measured, columns = described.of_columns, described.columns
     rows = measured("rows")
     inputs = {name: measured(name) for name in _AS_MEASURED} | word_scores
@@ -135,19 +103,18 @@ def column_inputs(described: Described, word_scores: Inputs) -> Inputs:
     inputs["columns_to_the_right"] = measured("width") - 1 - inputs["position"]
     inputs["header_digits"] = measured("header_digits") / measured("header_length").clip(min=1)
     inputs["header_span"] = measured("header_copies") / measured("width")
-    inputs["header_copies"] = measured("header_copies")
     inputs["references"] = _references(described)
     inputs["namelike"] = inputs["distinct_filled"] * inputs["wordy"] * (inputs["characters"] > 2)
     inputs |= _place_among_rivals(described, inputs)
-    for name in _BESIDE_THE_BEST:
+    for name in _BEHIND_THE_BEST:
         inputs[f"{name}_behind"] = columns.spread(columns.max(inputs[name])) - inputs[name]
-    for name in _OF_NEIGHBOURS:
+    for name in _LEFT_AND_RIGHT:
         inputs[f"left_{name}"] = columns.shifted(inputs[name], -1, np.nan)
         inputs[f"right_{name}"] = columns.shifted(inputs[name], 1, np.nan)
     return inputs | _of_the_table(described, inputs)
 
 
-def candidate_inputs(described: Described, of_columns: Inputs, chosen: np.ndarray) -> Inputs:
+def _candidate_inputs(described: Described, of_columns: Inputs, chosen: np.ndarray) -> Inputs:
     """Its first column's inputs, some of its last column's, and the candidate's own."""
     members, arity = described.members[chosen], described.arity[chosen]
     first, last = members[:, 0], members[np.arange(len(chosen)), arity - 1]
@@ -176,10 +143,6 @@ def candidate_inputs(described: Described, of_columns: Inputs, chosen: np.ndarra
     }
 
 
-def as_matrix(inputs: Inputs) -> np.ndarray:
-    return np.array(list(inputs.values()), dtype=np.float32).T
-
-
 def _references(described: Described) -> np.ndarray:
     """Counts grow with the corpus, so they are taken relative to the table's greatest."""
     counts = np.log1p(described.of_columns("references_70"))
@@ -190,12 +153,12 @@ def _place_among_rivals(described: Described, inputs: Inputs) -> Inputs:
     columns = described.columns
     is_unique = inputs["distinct_filled"] >= 0.9
     is_name = inputs["namelike"] >= 0.7
-    is_pair_part = (inputs["distinct_filled"] > 0.2) & (inputs["same_as_left"] < 0.9)
+    is_varied = (inputs["distinct_filled"] > 0.2) & (inputs["same_as_left"] < 0.9)
     rivals_words = np.where(inputs["distinct_filled"] >= 0.7, inputs["key_words"], _HOPELESS)
     return {
         "unique_before": columns.count_before(is_unique),
         "names_before": columns.count_before(is_name),
-        "varied_before": columns.count_before(is_pair_part),
+        "varied_before": columns.count_before(is_varied),
         "unique_in_table": columns.spread(columns.sum(is_unique)),
         "names_in_table": columns.spread(columns.sum(is_name)),
         "words_lead": _lead(columns, rivals_words),
@@ -204,24 +167,7 @@ def _place_among_rivals(described: Described, inputs: Inputs) -> Inputs:
 
 def _of_the_table(described: Described, inputs: Inputs) -> Inputs:
     columns = described.columns
-    means = (
-        "blanks",
-        "wordy",
-        "characters",
-        "in_other_columns",
-        "same_as_left",
-        "same_as_right",
-        "linked",
-        "images",
-        "has_header",
-        "header_span",
-        "header_digits",
-        "same_shape_as_above",
-        "colon_last",
-        "row_headers",
-        "bold",
-    )
-    table = {f"table_{name}": columns.sum(inputs[name]) / columns.sizes for name in means}
+    table = {f"table_{name}": columns.sum(inputs[name]) / columns.sizes for name in _TABLE_MEANS}
     table["table_longest"] = columns.max(inputs["longest"])
     table["table_part_words"] = columns.max(inputs["part_words"])
     return {name: columns.spread(values) for name, values in table.items()}

@@ -8,33 +8,31 @@ import numpy as np
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.scoring import KINDS, Picks, scores
 
-STEPS = np.arange(1, 200) / 200
+STEPS = np.arange(20, 200) / 200
 NEVER = 2.0
 SMALLEST_SET = 200
 """A label set with fewer tables has no say of its own in a threshold."""
-FEWEST_ANSWERS = 20
-"""A precision counts only if it was measured on this many answers."""
 
 
 @dataclass(frozen=True)
 class Thresholds:
     best: np.ndarray
-    """For each of KINDS, the threshold with the best strict F1, averaged over the label sets."""
+    """For each of KINDS, half the best strict F1 of the average label set. An answer with a
+    calibrated probability raises F1 from just there on, and the curve's own peak is noisier."""
     precisions: np.ndarray
-    """For each of KINDS and STEPS, the precision on the label set where it is lowest."""
+    """For each of KINDS and STEPS, a precision that every label set is likely to reach."""
 
     @classmethod
     def fit(cls, held_out: Mapping[str, Picks], sources: np.ndarray) -> "Thresholds":
         names, sizes = np.unique(sources, return_counts=True)
-        sets = [sources == name for name in names[sizes >= SMALLEST_SET]] or [sources == sources]
+        large = names[sizes >= SMALLEST_SET]
+        sets = [sources == name for name in large] or [np.ones(len(sources), dtype=bool)]
         best, precisions = [], []
         for kind in KINDS:
             outcomes = np.array([held_out[kind].outcomes(step) for step in STEPS])
             counts = np.array([outcomes[:, :, each].sum(axis=2) for each in sets]).T
-            precision, _, f1 = scores(counts)
-            smoothed = np.convolve(f1.mean(axis=1), np.hanning(31), mode="same")
-            best.append(STEPS[smoothed.argmax()])
-            precisions.append((precision * (counts[0] + counts[1] >= FEWEST_ANSWERS)).min(axis=1))
+            best.append(scores(counts)[2].mean(axis=1).max() / 2)
+            precisions.append(_cautious_precision(counts[0], counts[1]).min(axis=1))
         return cls(np.array(best), np.array(precisions))
 
     def of(self, kind: str, min_precision: float | None = None) -> float:
@@ -43,3 +41,10 @@ class Thresholds:
         index = KINDS.index(kind)
         enough = (self.best[index] <= STEPS) & (self.precisions[index] >= (min_precision or 0))
         return float(STEPS[enough].min(initial=NEVER))
+
+
+def _cautious_precision(right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
+    """One standard error below the estimate by Laplace's rule."""
+    answers = right + wrong + 2
+    precision = (right + 1) / answers
+    return precision - np.sqrt(precision * (1 - precision) / answers)

@@ -12,7 +12,7 @@ from natkey_dagster.keys.measures.local import SAMPLED_CELLS
 from natkey_dagster.keys.ragged import mixed
 
 BUCKETS = 1 << 18
-QUESTIONS = {"key_words": 0.08, "part_words": 0.08, "kind_words": 0.04}
+QUESTIONS = {"key_words": 0.2, "part_words": 0.15, "kind_words": 0.1}
 """Is the column a key, part of a longer one, in a global one? With the inverse of each penalty."""
 _WORDS, _GRAMS = 3, 8
 _NOTHING = 0

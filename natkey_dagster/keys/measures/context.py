@@ -10,7 +10,7 @@ import numpy as np
 
 from natkey_dagster.tables.table import Table
 
-LONGEST_HEADER = 80
+LONGEST_HEADER = 32
 DEEPEST_HEADER = 4
 ROW_BREAK, CELL_BREAK = "\n", "\t"
 TOPIC_WORDS = 4

@@ -105,7 +105,7 @@ class Profile:
         column_of = cells.run[self.filled]
         values = tagged(column_of, hashes[self.filled])
         own = distinct(values)
-        in_table = tagged(self.grids.columns.run[run_of(own)], own << np.uint64(24))
+        in_table = tagged(self.grids.columns.run[run_of(own)], own)
         _, value = _factorized(in_table)
         same_as_left = cells.sum(self._same_as_left() & self.filled)
         return {

@@ -127,7 +127,7 @@ class Timeline:
         for sets in rows_of_sets.slices(CELLS_AT_ONCE):
             part = slice(occurrences.starts[sets.start], occurrences.ends[sets.stop - 1])
             values = distinct(self.grids.values(members[part]))
-            kept = values[is_among(values, in_next_run(values))]
+            kept = values[1:][values[1:] == in_next_run(values[:-1])]
             counts[:, part] = [count_by_run(each, len(members[part])) for each in (values, kept)]
         return counts
 

@@ -29,6 +29,7 @@ KEY_LABELS = Dataset(
         Field("source", pa.string(), "authors, tables, histories or user."),
         Field("wiki", pa.string(), "The wiki, if it is known."),
         Field("page", pa.int64(), "A hash of the page's title; a page is never split over folds."),
+        Field("is_data", pa.bool_(), "False for an infobox or a layout table."),
         Field("global_keys", _KEYS, "The table's global natural keys, each a list of columns."),
         Field("local_keys", _KEYS, "The table's local natural keys."),
     ),
