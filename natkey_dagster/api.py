@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from natkey_dagster.errors import InputError
 from natkey_dagster.garbage import few_collections
 from natkey_dagster.histories.history import History
 from natkey_dagster.tables.frames import from_frame
@@ -32,11 +33,7 @@ def read_tables(source: Any) -> list[Table]:
         return _as_tables(source)
     from natkey_dagster.pipeline.files import read_subjects
 
-    names = [each.name for each in fields(Table)]
-    return [
-        _Followed(**{name: getattr(table, name) for name in names}, history=history)
-        for table, history in read_subjects(Path(source))
-    ]
+    return [_followed(table, history) for table, history in read_subjects(Path(source))]
 
 
 @few_collections()
@@ -85,7 +82,10 @@ def run(
 
     paths = [dumps] if isinstance(dumps, str | PathLike) else dumps
     request = Request(tuple(map(Path, paths)), complete=complete, refresh=refresh)
-    day = datetime.date.fromisoformat(date) if isinstance(date, str) else date
+    try:
+        day = datetime.datetime.fromisoformat(str(date)).date() if date else None
+    except ValueError:
+        raise InputError(f"{date!r} is not a date such as 2026-12-01.") from None
     opened = Home.at(home)
     with Workers(workers, scheduler) as pool:
         for partition in partitions_for(opened, request, wiki, day, pool):
@@ -107,15 +107,25 @@ class _Followed(Table):
     history: History | None = field(default=None, repr=False, compare=False)
 
 
+def _followed(table: Table, history: History) -> Table:
+    """With rows of its own, since the caller may change them and readers share theirs."""
+    values = {each.name: getattr(table, each.name) for each in fields(Table)}
+    values |= {name: list(map(list, values[name])) for name in ("rows", "header")}
+    return _Followed(**values, history=history)
+
+
 def _with_histories(tables: Any) -> list[tuple[Table, History]]:
     return [(table, _history(table)) for table in _as_tables(tables)]
 
 
 def _history(table: Table) -> History:
-    """The table's history, unless its cells have been replaced since."""
+    """The table's history, unless its cells have been changed since."""
     if isinstance(table, _Followed) and table.history:
         last = table.history.versions[-1].table
-        if last.rows is table.rows and last.header is table.header:
+        if len(table.history.versions) > 1 and (last.rows, last.header) == (
+            table.rows,
+            table.header,
+        ):
             return table.history
     return History.of(table)
 

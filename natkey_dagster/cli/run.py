@@ -60,12 +60,16 @@ def run(
     """Follow the tables of a dump through their revisions, and store their keys."""
     from natkey_dagster.pipeline.extraction import Selection
     from natkey_dagster.store.home import Home
+    from natkey_dagster.store.lake import Lake
 
     if not dumps and not refresh:
         raise typer.BadParameter("give a dump file, or --refresh", param_hint="DUMP")
     opened = Home.at(home)
+    if store:
+        Lake(store).check_writable()
+        opened.create(store)
     run_dumps(
-        opened.create(store) if store else opened,
+        opened,
         dumps or [],
         wiki,
         date and date.date(),

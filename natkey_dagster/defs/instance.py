@@ -1,15 +1,18 @@
 """A home's Dagster instance, and runs recorded in it from outside the UI."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.defs.resources import DumpResource, HomeResource
 from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
+from natkey_dagster.errors import HomeError
 from natkey_dagster.pipeline.loading import Request
 from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store.home import Home
@@ -46,6 +49,15 @@ def instance_folder(home: Home) -> Path:
     return folder
 
 
+@contextmanager
+def _opened(home: Home) -> Iterator[dg.DagsterInstance]:
+    try:
+        with dg.DagsterInstance.from_config(str(instance_folder(home))) as instance:
+            yield instance
+    except OperationalError as error:
+        raise HomeError(f"Cannot record the run in {home.root}: {error.orig}") from error
+
+
 def materialize(
     home: Home,
     partition: Partition,
@@ -55,7 +67,7 @@ def materialize(
     config: Mapping[str, Any] | None = None,
 ) -> None:
     """Materialize assets for a partition in this process. A failure is raised, not logged."""
-    with dg.DagsterInstance.from_config(str(instance_folder(home))) as instance:
+    with _opened(home) as instance:
         with home.lock("dagster"):
             instance.add_dynamic_partitions(str(DUMP_DATES.name), [str(partition)])
         dg.materialize(

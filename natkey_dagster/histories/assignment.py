@@ -2,6 +2,18 @@
 
 from collections.abc import Mapping
 
+MAX_PAIRS = 50_000
+MIN_REACH = 25
+
+
+def within_reach(rank: int, count: int, others: int) -> range:
+    """Which of the others to score against one of `count` items.
+
+    All of them, up to about MAX_PAIRS pairs. Past that only those in a like place, to stay linear.
+    """
+    middle, reach = rank * others // count, max(MIN_REACH, MAX_PAIRS // count)
+    return range(max(0, middle - reach), min(others, middle + reach + 1))
+
 
 def best_pairs(scores: Mapping[tuple[int, int], float]) -> list[tuple[int, int]]:
     """The pairs, out of those scored, that share no member and have the highest total.

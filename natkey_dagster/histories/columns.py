@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from natkey_dagster.histories.assignment import best_pairs
+from natkey_dagster.histories.assignment import best_pairs, within_reach
 from natkey_dagster.tables.table import Table
 
 MIN_LIKENESS = 0.3
@@ -94,7 +94,8 @@ def _by_likeness(old: dict[int, Sighting], new: list[Sighting]) -> list[tuple[in
     scores = {}
     for recency, (column_id, before) in enumerate(old.items()):
         values = before.values()
-        for after, others in zip(new, new_values, strict=True):
+        for index in within_reach(recency, len(old), len(new)):
+            after, others = new[index], new_values[index]
             content = len(values & others) / max(len(values), len(others), 1)
             header = fuzz.ratio(before.name, after.name, score_cutoff=60) if after.name else 0
             if (likeness := content + header / 200) >= MIN_LIKENESS:

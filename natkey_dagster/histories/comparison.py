@@ -4,14 +4,12 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from natkey_dagster.histories.assignment import best_pairs
+from natkey_dagster.histories.assignment import best_pairs, within_reach
 from natkey_dagster.histories.bags import Bag, Weights
 from natkey_dagster.histories.track import Track
 
 DECAY = 0.95
 """What a similarity loses for each version that it looks back."""
-REACH = 25
-"""How many other changed tables a changed table may pass in one edit. It keeps matching linear."""
 
 
 class Round(NamedTuple):
@@ -37,9 +35,7 @@ def pair_similar(
     for rank, (at, content_id) in enumerate(new.items()):
         words = bag(content_id)
         weight = weights.of(words)
-        middle = rank * on_page // len(new)
-        nearby = range(max(0, middle - REACH), min(on_page, middle + REACH + 1))
-        for index in (*nearby, *range(on_page, len(old))):
+        for index in (*within_reach(rank, len(new), on_page), *range(on_page, len(old))):
             distance = abs(old[index].position - at)
             if distance > round_.within_positions:
                 continue

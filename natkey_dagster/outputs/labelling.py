@@ -100,7 +100,8 @@ def _pages_waiting(home: Home) -> dict[str, set[int]]:
     waiting = defaultdict(set)
     with connect(home) as database:
         for group in records(database, "labelled_keys", table_ids=table_ids):
-            label = labels.get(Labelled(group["table_id"], tuple(group["column_names"])))
+            saved_as = label_id(group["table_id"], group["schema"])
+            label = labels.get(Labelled.of(saved_as, group["column_names"]))
             published = (group["is_label"], group["global_columns"], group["local_columns"])
             if label and published != (True, _columns(label.global_key), _columns(label.local_key)):
                 waiting[group["wiki"]].add(group["page_id"])

@@ -1,18 +1,19 @@
 """The stages that keep a wiki's containment index, and the joins found in it."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import polars as pl
 import pyarrow as pa
 
 from natkey_dagster.corpus.index import ContainmentIndex, index_columns
 from natkey_dagster.corpus.joins import find_joins
-from natkey_dagster.pipeline.job import Job, Share, Task
+from natkey_dagster.pipeline.job import Job, Share, Task, current
 from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX, TABLE_JOINS
 from natkey_dagster.store.catalogue.histories import PAGES, TABLE_HISTORIES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
 from natkey_dagster.store.lake import Part
+from natkey_dagster.store.shelf import Shelf
 
 COLUMNS_PER_SHARD = 200_000
 TITLES_PER_SHARD = 2_000_000
@@ -35,9 +36,15 @@ def stored_corpus(whole: Share) -> ContainmentIndex:
 
 
 def _shards(whole: Share) -> Iterator[pa.Table]:
-    for pages in whole.stored.ranges(CONTAINMENT_INDEX, COLUMNS_PER_SHARD):
-        columns = whole.within(pages).current(CONTAINMENT_INDEX)
-        yield CONTAINMENT_INDEX.conform(columns.to_arrow())
+    index = whole.stored.of(CONTAINMENT_INDEX, TABLE_HISTORIES)
+    for pages in index.ranges(CONTAINMENT_INDEX, COLUMNS_PER_SHARD):
+        yield _shard(index.within(pages))
+
+
+@lru_cache(maxsize=1)
+def _shard(index: Shelf) -> pa.Table:
+    """Most wikis fit one shard, which is then read once for all searches of a load."""
+    return CONTAINMENT_INDEX.conform(current(index, CONTAINMENT_INDEX).to_arrow())
 
 
 def _titles(whole: Share) -> Iterator[pa.Array]:
@@ -53,7 +60,7 @@ def plan_joins(job: Job) -> Iterator[Task]:
 def _join(whole: Share) -> list[Part]:
     """A change to either table can make or break a join, so each load lists them all."""
     keys = (
-        whole.current(KEY_PREDICTIONS, ["table_id", "is_newest", "key_columns"])
+        current(whole.stored, KEY_PREDICTIONS, ["table_id", "is_newest", "key_columns"])
         .filter(pl.col("is_newest") & (pl.col("key_columns").list.len() == 1))
         .select("table_id", column=pl.col("key_columns").list.first())
         .sort("table_id")

@@ -53,9 +53,12 @@ class Extract(NamedTuple):
 
 
 def fingerprint_file(path: Path, selection: Selection) -> str:
-    """Tells a file that was read before from one that was not, without reading it."""
+    """Tells a file that was read before from one that was not, without reading it.
+
+    Only the end of its path counts, so that fetched dumps stay known when their home moves.
+    """
     status = path.stat()
-    identity = (str(path.resolve()), status.st_size, status.st_mtime_ns, tuple(selection))
+    identity = (path.resolve().parts[-3:], status.st_size, status.st_mtime_ns, tuple(selection))
     return xxh3_128_hexdigest(ascii(identity).encode())
 
 

@@ -50,15 +50,12 @@ class Share:
         contents = self.stored.of(EXTRACTED_TABLES, TABLE_ROWS)
         return _read_changed(contents, self.added.of(TABLE_HISTORIES))
 
-    def current_histories(self) -> pl.DataFrame:
-        """The `table_id` of each table that exists, and the `load` that last changed it."""
-        latest = self.stored.latest(TABLE_HISTORIES, ["is_current"])
-        return latest.filter("is_current").select("table_id", "load")
 
-    def current(self, dataset: Dataset, columns: list[str] | None = None) -> pl.DataFrame:
-        """A dataset's rows about the tables that exist, without those that were superseded."""
-        rows = self.stored.read(dataset, columns and [*columns, "load"])
-        return rows.join(self.current_histories(), on=["table_id", "load"], how="semi")
+def current(shelf: Shelf, dataset: Dataset, columns: list[str] | None = None) -> pl.DataFrame:
+    """A dataset's rows about the tables that exist, without those that were superseded."""
+    existing = shelf.latest(TABLE_HISTORIES, ["is_current"]).filter("is_current")
+    rows = shelf.read(dataset, columns and [*columns, "load"])
+    return rows.join(existing, on=["table_id", "load"], how="semi")
 
 
 @lru_cache(maxsize=1)

@@ -10,7 +10,7 @@ from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.pipeline.corpus import stored_corpus
 from natkey_dagster.pipeline.job import Job, Share, Task
 from natkey_dagster.pipeline.key_models import active_key_model
-from natkey_dagster.pipeline.overrides import Labelled, Overrides, read_overrides
+from natkey_dagster.pipeline.overrides import Labelled, Overrides, label_id, read_overrides
 from natkey_dagster.pipeline.records import Row
 from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX
 from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, PAGES, TABLE_HISTORIES
@@ -62,7 +62,7 @@ def _predict(share: Share, model: KeyModel, overrides: Overrides) -> list[Part]:
         groups.iter_rows(), predictions, strict=True
     ):
         names = Table([[""] * width], header).column_names
-        label = overrides.get(Labelled(group[1], tuple(names)))
+        label = overrides.get(Labelled.of(label_id(*group[1:]), names))
         source = "label" if label else model.id
         rows.append((*group, is_newest, names, *_fields(label or predicted, names), source))
     return share.write(KEY_PREDICTIONS, KEY_PREDICTIONS.table(rows))
@@ -93,8 +93,8 @@ def _under_current_ids(share: Share, overrides: Overrides) -> Overrides:
     replaced = share.stored.latest(TABLE_HISTORIES, ["replaced_by"]).drop_nulls("replaced_by")
     current = dict(replaced.select("table_id", "replaced_by").iter_rows())
     return {
-        Labelled(current.get(table_id, table_id), names): prediction
-        for (table_id, names), prediction in overrides.items()
+        group._replace(table_id=current.get(group.table_id, group.table_id)): prediction
+        for group, prediction in overrides.items()
     }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from natkey_dagster.dumps.export import is_dump, read_site
-from natkey_dagster.dumps.manifest import is_whole
+from natkey_dagster.dumps.manifest import is_increment, is_whole
 from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError
 from natkey_dagster.pipeline.extraction import Selection, extract_files, fingerprint_file
@@ -42,8 +42,12 @@ class Request:
                 raise InputError(
                     f"{path}: this is not a MediaWiki export. For other files use `natkey keys`."
                 )
-        if self.complete and self.selection.is_partial:
-            raise InputError("A part of a dump (--pages, --limit) cannot be --complete.")
+        is_full = all(not is_increment(path.name) for path in self.paths)
+        if self.complete and not (self.paths and is_full and not self.selection.is_partial):
+            raise InputError(
+                "--complete removes every page that the date's files lack. It needs a file of a "
+                "full dump, not an increment, and neither --pages nor --limit."
+            )
 
 
 def wiki_of(paths: Sequence[Path]) -> str:
@@ -101,6 +105,9 @@ def load(home: Home, partition: Partition, request: Request, workers: Workers) -
             return
         paths = list(files.values())
         extract = extract_files(ledger, paths, request.selection, workers)
+        newest = [extract.newest, *(delivery.newest for delivery in earlier)]
+        if complete and all(time is None for time in newest):
+            raise InputError(f"{request.paths[0]}: a dump without articles cannot be complete.")
         _refuse_conflicts(ledger, Shelf(ledger.lake, tuple(extract.parts)), paths)
         delivery = Delivery(
             partition.date,

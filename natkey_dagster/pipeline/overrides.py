@@ -1,6 +1,6 @@
 """Users' labels that stand in for the model's predictions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from natkey_dagster.keys.prediction import Key, Prediction
@@ -14,6 +14,13 @@ class Labelled(NamedTuple):
 
     table_id: str
     column_names: tuple[str, ...]
+    schema: str | None
+    """Only where the headers do not tell the columns apart."""
+
+    @classmethod
+    def of(cls, label_id: str, names: Sequence[str]) -> "Labelled":
+        table_id, _, schema = label_id.partition("/")
+        return cls(table_id, tuple(names), schema if len(set(names)) < len(names) else None)
 
 
 Overrides = Mapping[Labelled, Prediction]
@@ -27,7 +34,7 @@ def label_id(table_id: str, schema: int) -> str:
 def read_overrides(home: Home) -> Overrides:
     """The home's labels of stored tables. A later one replaces an earlier one."""
     return {
-        Labelled(str(table.id).partition("/")[0], tuple(table.column_names)): _certain(table)
+        Labelled.of(str(table.id), table.column_names): _certain(table)
         for path in sorted(home.labels.glob("*.jsonl"))
         for table in read_file(path)
         if "/" in str(table.id)

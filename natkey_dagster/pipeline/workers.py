@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, as_completed, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, as_completed, wait
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import chain, islice
@@ -52,11 +52,21 @@ class Workers:
         """Yield the results as they come. Few tasks wait at a time, since they may be large."""
         tasks = iter(tasks)
         first = list(islice(tasks, 2))
-        if on_this_machine if self._scheduler else self.count == 1 or len(first) < 2:
+        is_alone = self.count == 1 or len(first) < 2
+        runs_here = on_this_machine if self._scheduler else is_alone
+        if runs_here:
             yield from map(perform, chain(first, tasks))
             return
+        try:
+            yield from self._spread(chain(first, tasks))
+        except BrokenExecutor as error:
+            raise NatkeyError(
+                "A worker died, perhaps for want of memory. Run this again, with fewer --workers."
+            ) from error
+
+    def _spread(self, tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
         running: set[Future[T]] = set()
-        for task in chain(first, tasks):
+        for task in tasks:
             if len(running) >= 2 * self.count:
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)

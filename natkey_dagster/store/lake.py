@@ -19,7 +19,7 @@ from xxhash import xxh3_128_hexdigest
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.errors import HomeError
 from natkey_dagster.store.catalogue.dataset import Dataset
-from natkey_dagster.store.home import Home
+from natkey_dagster.store.home import FORMAT_VERSION, Home
 
 ROW_GROUP = 20_000
 
@@ -69,9 +69,13 @@ class Lake:
         try:
             return url_to_fs(self.location, use_listings_cache=False)[0]
         except (ImportError, ValueError) as error:
-            raise HomeError(
-                f"Cannot open {self.location}: {error}. S3 needs natkey's extra `cluster`."
-            ) from error
+            raise HomeError(f"{error}. S3 needs natkey's extra `cluster`.") from error
+
+    def check_writable(self) -> None:
+        try:
+            self.write_receipt("natkey.json", {"format": FORMAT_VERSION})
+        except Exception as error:  # Each kind of store has its own errors.
+            raise HomeError(f"Cannot write to {self.location}: {error}") from error
 
     def url(self, path: str) -> str:
         return f"{self.location}/{path}"

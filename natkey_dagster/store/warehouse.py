@@ -7,6 +7,7 @@ import glob
 
 import duckdb
 from duckdb import ConstantExpression, DuckDBPyConnection
+from xxhash import xxh3_128_hexdigest
 
 from natkey_dagster.atomic import replacing
 from natkey_dagster.errors import HomeError
@@ -20,23 +21,25 @@ from natkey_dagster.store.views import column_descriptions, views
 
 def publish(home: Home) -> None:
     lake = Lake.of(home)
-    with (
-        home.create().lock("warehouse"),
-        replacing(home.warehouse) as scratch,
-        _open(lake) as database,
-    ):
-        database.execute(f"ATTACH {_text(str(scratch))} AS natkey")
-        database.execute("USE natkey; BEGIN")
-        create_views(database, lake)
-        database.execute("COMMIT; USE memory; DETACH natkey")
+    with home.create().lock("warehouse"):
+        for leftover in home.root.glob(f".{home.warehouse.name}.*"):
+            leftover.unlink()
+        try:
+            with replacing(home.warehouse) as scratch, _open(lake) as database:
+                database.execute(f"ATTACH {_text(str(scratch))} AS natkey")
+                database.execute("USE natkey; BEGIN")
+                create_views(database, lake)
+                database.execute("COMMIT; USE memory; DETACH natkey")
+        except (duckdb.OperationalError, duckdb.FatalException) as error:
+            raise HomeError(f"Cannot publish {home.warehouse}: {error}") from error
 
 
 def connect(home: Home) -> DuckDBPyConnection:
-    """A read-only connection to what is published now."""
+    """A read-only connection to every finished load. Views that are out of date are renewed."""
     if not home.exists:
         raise HomeError(f"There is no home at {home.root}. Start with `natkey run DUMP`.")
     lake = Lake.of(home)
-    if not home.warehouse.exists() or _published_from(home) != lake.location:
+    if not home.warehouse.exists() or _stored_stamp(home) != _stamp(lake, Ledger.all(lake)):
         publish(home)
     return _attach(home, lake)
 
@@ -48,9 +51,15 @@ def _attach(home: Home, lake: Lake) -> DuckDBPyConnection:
     return database
 
 
-def _published_from(home: Home) -> str:
+def _stamp(lake: Lake, ledgers: list[Ledger]) -> str:
+    """What the views depend on: where the files are, which loads are whole, and their own SQL."""
+    loads = [(ledger.wiki, len(ledger.published)) for ledger in ledgers]
+    return xxh3_128_hexdigest(ascii((lake.location, loads, views())).encode())
+
+
+def _stored_stamp(home: Home) -> str:
     with _attach(home, Lake.of(home)) as database:
-        return database.execute("FROM stored.location").fetchall()[0][0]
+        return database.execute("FROM stored.stamp").fetchall()[0][0]
 
 
 def _open(lake: Lake) -> DuckDBPyConnection:
@@ -69,7 +78,7 @@ def create_views(database: DuckDBPyConnection, lake: Lake) -> None:
         for wiki, number, each, _ in ledger.published
     )
     database.execute("CREATE SCHEMA stored")
-    database.execute("CREATE TABLE stored.location AS SELECT ? AS location", [lake.location])
+    database.execute("CREATE TABLE stored.stamp AS SELECT ? AS stamp", [_stamp(lake, ledgers)])
     database.from_arrow(loads).create("stored.loads")
     for dataset in PUBLISHED:
         shelves = [ledger.shelf(ledger.published).of(dataset) for ledger in ledgers]

@@ -1,14 +1,20 @@
 -- For each wiki, the load that shows how it stood on a day, and the newest revision known by then.
--- That is the last load of the last dump date up to the day. For the wiki's latest date it is the
--- last load of all, since an earlier date may have been run late.
+-- That is the last load made before any later date was run. If the day's own dump date was first
+-- run after a later one, it is that date's last load.
 CREATE MACRO loads_as_of(day) AS TABLE
+WITH reaching AS (
+    SELECT *, max(date) OVER (PARTITION BY wiki ORDER BY load) AS reached FROM stored.loads
+),
+past AS (
+    SELECT
+        *, reached <= day::DATE AS is_timely,
+        min(reached) OVER (PARTITION BY wiki, date) > date AS is_late
+    FROM reaching
+    WHERE date <= day::DATE
+)
 SELECT
     wiki,
-    CASE
-        WHEN bool_and(is_past) THEN max(load)
-        ELSE arg_max(load, (date, load)) FILTER (is_past)
-    END AS load,
-    max(newest) FILTER (is_past) AS newest
-FROM (SELECT *, date <= day::DATE AS is_past FROM stored.loads)
+    greatest(max(load) FILTER (is_timely), arg_max(if(is_late, load, 0), (date, load))) AS load,
+    max(newest) AS newest
+FROM past
 GROUP BY wiki
-HAVING bool_or(is_past)

@@ -38,6 +38,13 @@ def test_a_wiki_name_cannot_be_a_path(natkey, tmp_path):
     assert "cannot name a wiki" in natkey("run", dump, "--wiki", "../x").err
 
 
+def test_a_mistyped_store_is_not_remembered(natkey, tmp_path):
+    dump = write_dump(tmp_path / "export.xml", [Edit(1, 1, lakes())])
+    assert "Cannot write to s4://x" in natkey("run", dump, "--store", "s4://x").err
+    assert natkey("run", dump, "--store", "lake", "--workers", 1).code == 0
+    assert list((tmp_path / "lake").rglob("*.parquet"))
+
+
 def test_a_truncated_dump_ends_in_one_line(natkey, tmp_path):
     dump = write_dump(tmp_path / "export.xml", [Edit(1, 1, lakes()), Edit(2, 2, cups())])
     dump.write_bytes(dump.read_bytes()[:-50])

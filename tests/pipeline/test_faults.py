@@ -10,7 +10,6 @@ from natkey_dagster import connect, run
 from natkey_dagster.errors import HomeError, InputError
 from natkey_dagster.pipeline import extraction, matching
 from natkey_dagster.store import lake, warehouse
-from natkey_dagster.store.home import Home
 from natkey_dagster.tables.limits import MAX_NESTING
 from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
 
@@ -40,7 +39,6 @@ def test_a_full_disk_at_any_write_loses_nothing_and_a_rerun_ends_well(
             run(path, home=home, date="2026-02-02", workers=1)
             break
         except OSError:
-            warehouse.publish(Home.at(home))
             assert sql(home, KEYS) == before
     assert attempt > 8
     assert sql(home, KEYS) == sql(tmp_path / "clean", KEYS) != before
@@ -81,6 +79,16 @@ def test_two_runs_at_once_both_land(home, deliver):
     with ThreadPoolExecutor() as threads:
         list(threads.map(lambda day: deliver(day, Edit(day, day, lakes())), [1, 2]))
     assert sql(home, "SELECT page_id FROM current_keys ORDER BY ALL") == [(1,), (2,)]
+
+
+def test_a_run_killed_just_before_publishing_is_published_by_the_next_reader(
+    home, deliver, monkeypatch
+):
+    deliver(1, Edit(1, 1, lakes()))
+    with monkeypatch.context() as patch:
+        patch.setattr(warehouse, "publish", lambda home: None)
+        deliver(2, Edit(2, 2, cups()))
+    assert len(sql(home, KEYS)) == 2
 
 
 def test_a_moved_home_is_published_again(tmp_path, home, deliver):

@@ -1,3 +1,5 @@
+import datetime
+import json
 import random
 
 import pytest
@@ -77,6 +79,50 @@ def test_a_date_run_late_shows_the_tables_of_its_time(home, deliver):
     assert sql(home, "SELECT table_id, current_table_id FROM table_ids ORDER BY ALL") == [
         ("testwiki-1-1-0", "testwiki-1-1-0"),
         ("testwiki-1-2-0", "testwiki-1-1-0"),
+    ]
+
+
+def test_running_an_old_date_again_leaves_its_past_alone(home, deliver):
+    deliver(3, Edit(3, 3, lakes()))
+    old = [Edit(1, 1, lakes(), "Old"), Edit(2, 2, cups())]
+    deliver(1, *old)
+    then = sql(home, "FROM current_keys ORDER BY ALL")
+    deliver(5, Edit(1, 5, lakes(), "New"), complete=True)
+    deliver(3, *old)
+    assert sql(home, "FROM keys_as_of('2026-02-03') ORDER BY ALL") == then
+
+
+def test_only_a_full_dump_with_articles_can_be_complete(tmp_path, home, deliver):
+    deliver(1, Edit(1, 1, lakes()))
+    increment = tmp_path / "testwiki-20260202-pages-meta-hist-incr.xml"
+    for files in (
+        [],
+        [write_dump(increment, [Edit(2, 2, cups())])],
+        [write_dump(tmp_path / "e.xml", [])],
+    ):
+        with pytest.raises(InputError, match="complete"):
+            run(files, home=home, date="2026-02-02", complete=True, refresh=True, workers=1)
+    assert len(sql(home, "FROM current_keys")) == 1
+
+
+def test_a_date_may_be_a_datetime(tmp_path, home):
+    dump = write_dump(tmp_path / "dump.xml", [Edit(1, 1, lakes())])
+    run(dump, home=home, date=datetime.datetime(2026, 2, 2, 9), workers=1)
+    assert sql(home, "SELECT date FROM partitions") == [(datetime.date(2026, 2, 2),)]
+
+
+def test_a_label_does_not_follow_unnamed_columns_into_another_order(home, deliver):
+    rows = [["Mere", "a"], ["Tarn", "b"], ["Pool", "c"]]
+    texts = [
+        "{|\n" + "".join(f"|-\n|{'||'.join(r[::way])}\n" for r in rows) + "|}" for way in (1, -1)
+    ]
+    (home / "labels").mkdir(parents=True)
+    label = {"id": "testwiki-1-1-0/0", "rows": rows, "global_keys": [[0]], "local_keys": []}
+    (home / "labels" / "mine.jsonl").write_text(json.dumps(label))
+    deliver(1, Edit(1, 1, texts[0]), Edit(1, 2, texts[1]))
+    assert sql(home, "SELECT model = 'label' FROM table_versions ORDER BY version") == [
+        (True,),
+        (False,),
     ]
 
 
