@@ -42,7 +42,7 @@ def find_keys(
 ) -> list["Prediction"]:
     """One prediction for each table, from the home's model or else the shipped one.
 
-    `tables` is a table, a Polars or pandas frame, or an iterable of them.
+    `tables` is a path, a table, a Polars or pandas frame, or an iterable of them.
     """
     from natkey_dagster.pipeline.finding import find
     from natkey_dagster.pipeline.key_models import active_key_model
@@ -131,11 +131,10 @@ def _history(table: Table) -> History:
 
 
 def _as_tables(tables: Any) -> list[Table]:
+    if isinstance(tables, Table):
+        return [tables]
     if isinstance(tables, str | PathLike):
         return read_tables(tables)
-    is_frame = hasattr(type(tables), "columns")
-    is_one = is_frame or not isinstance(tables, Iterable)
-    return [
-        each if isinstance(each, Table) else from_frame(each)
-        for each in ([tables] if is_one else tables)
-    ]
+    if hasattr(type(tables), "columns") or not isinstance(tables, Iterable):
+        return [from_frame(tables)]
+    return [table for each in tables for table in _as_tables(each)]

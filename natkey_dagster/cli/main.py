@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -28,12 +29,29 @@ from natkey_dagster.garbage import few_collections
 from natkey_dagster.progress import say
 
 app = typer.Typer(
-    help="Natural keys, relations and row histories for the tables in Wikipedia dumps.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"natkey {version('natkey')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Natural keys, relations and row histories for the tables in Wikipedia dumps."""
+
 
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Start": [demo.demo, run.run, status.status, ui.ui],

@@ -2,21 +2,21 @@
 
 import json
 import re
+import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
+
+import typer
 
 from natkey_dagster.progress import say
 from natkey_dagster.tables.table import Table
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
 T = TypeVar("T")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-PIPED_WIDTH = 200
 
 
 def printable(value: object) -> str:
@@ -27,13 +27,6 @@ def print_record(record: dict[str, Any]) -> None:
     print(json.dumps(record, ensure_ascii=False, default=str))
 
 
-def console() -> "Console":
-    from rich.console import Console
-
-    width = None if sys.stdout.isatty() else PIPED_WIDTH
-    return Console(markup=False, emoji=False, highlight=False, width=width)
-
-
 def print_grid(
     header: Sequence[str],
     rows: Iterable[Sequence[object]],
@@ -41,19 +34,14 @@ def print_grid(
     highlight: Collection[int] = (),
 ) -> None:
     """A readable table, with the columns of `highlight` in colour."""
-    from rich import box
-    from rich.table import Table as Grid
+    from natkey_dagster.cli.grid import grid_lines
 
-    grid = Grid(box=box.SIMPLE_HEAD, show_header=any(header), show_edge=False, pad_edge=False)
-    for index, name in enumerate(header):
-        style = "bold cyan" if index in highlight else None
-        grid.add_column(printable(name), style=style, overflow="fold")
-    for row in rows:
-        grid.add_row(*map(printable, row))
-    out = console()
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    cells = [list(map(printable, row)) for row in chain([header] if any(header) else [], rows)]
     if title:
-        out.print(printable(title), style="bold")
-    out.print(grid, "")
+        typer.secho(printable(title), bold=True)
+    sys.stdout.writelines(f"{line}\n" for line in grid_lines(cells, any(header), room, highlight))
+    print()
 
 
 def identity(table: Table) -> dict[str, Any]:

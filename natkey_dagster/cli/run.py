@@ -92,7 +92,6 @@ def run_dumps(
     **options: Any,
 ) -> None:
     """Materialize the files' partition in the home's Dagster instance, and show what came of it."""
-    from natkey_dagster.defs.instance import materialize
     from natkey_dagster.pipeline.loading import Request
     from natkey_dagster.pipeline.running import partitions_for
     from natkey_dagster.pipeline.workers import Workers
@@ -100,6 +99,8 @@ def run_dumps(
     request = Request(tuple(files), **options)
     with Workers(workers, scheduler) as pool:
         for partition in partitions_for(home, request, wiki, date, pool):
+            from natkey_dagster.defs.instance import materialize
+
             materialize(home, partition, request, pool)
             show_result(home, partition.wiki)
     say(f"All keys are in the view current_keys of {home.warehouse}.")
@@ -120,9 +121,9 @@ def show_result(home: "Home", wiki: str) -> None:
         print_grid(["Page", "Section", "Key", "Kind", "Probability"], rows, highlight=[2])
     held = next(each for each in summarize(home) if each.wiki == wiki)
     print(
-        f"{wiki} as of {held.date}: {held.pages:,} pages, {held.histories:,} table histories, "
-        f"{held.versions:,} versions. {held.tables:,} tables exist, and {held.keyed_tables:,} of "
-        f"them have a key. Rejected: {held.rejected:,}."
+        f"{wiki} as of {held.date}. Pages: {held.pages:,}. Table histories: {held.histories:,}, "
+        f"versions: {held.versions:,}. Current tables: {held.tables:,}, with a key: "
+        f"{held.keyed_tables:,}. Rejected: {held.rejected:,}."
     )
     if not held.histories:
         say("No tables were found in the articles read.")

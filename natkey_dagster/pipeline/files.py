@@ -15,7 +15,8 @@ from natkey_dagster.tables.table import Table
 def read_subjects(path: Path) -> Iterator[tuple[Table, History]]:
     """Each table with its history. Of a dump, these are the tables of each page's last revision."""
     if not path.is_file():
-        raise InputError(f"{path}: {'this is a folder' if path.is_dir() else 'no such file'}.")
+        cause = "this is a folder or a pipe, not a file" if path.exists() else "no such file"
+        raise InputError(f"{path}: {cause}.")
     if not is_dump(path):
         yield from ((table, History.of(table)) for table in read_file(path))
         return

@@ -39,7 +39,7 @@ def connect(home: Home) -> DuckDBPyConnection:
     if not home.exists:
         raise HomeError(f"There is no home at {home.root}. Start with `natkey run DUMP`.")
     lake = Lake.of(home)
-    if not home.warehouse.exists() or _stored_stamp(home) != _stamp(lake, Ledger.all(lake)):
+    if _stored_stamp(home) != _stamp(lake, Ledger.all(lake)):
         publish(home)
     return _attach(home, lake)
 
@@ -58,8 +58,12 @@ def _stamp(lake: Lake, ledgers: list[Ledger]) -> str:
 
 
 def _stored_stamp(home: Home) -> str:
-    with _attach(home, Lake.of(home)) as database:
-        return database.execute("FROM stored.stamp").fetchall()[0][0]
+    """'' if the file is missing or unreadable. It holds nothing that cannot be made again."""
+    try:
+        with _attach(home, Lake.of(home)) as database:
+            return database.execute("FROM stored.stamp").fetchall()[0][0]
+    except duckdb.Error:
+        return ""
 
 
 def _open(lake: Lake) -> DuckDBPyConnection:

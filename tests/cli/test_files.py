@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from natkey_dagster.cli.grid import grid_lines
 from tests.wikis import Edit, cups, lakes, write_dump
 
 
@@ -65,3 +66,21 @@ def test_unicode_is_never_taken_for_another_encoding(natkey, tmp_path, encoding)
     (tmp_path / "t.csv").write_bytes("Sign,Name\n†,a\n§¤,b\n".encode(encoding))
     (record,) = natkey("tables", "t.csv", "--format", "jsonl").records
     assert (record["header"], record["rows"]) == ([["Sign", "Name"]], [["†", "a"], ["§¤", "b"]])
+
+
+def test_a_wide_table_keeps_all_its_cells(natkey, tmp_path):
+    names = [f"column{at}" for at in range(300)]
+    (tmp_path / "wide.csv").write_text(f"{','.join(names)}\n{','.join(map(str, range(300)))}\n")
+    _, header, _, row, _ = natkey("tables", "wide.csv").out.splitlines()
+    assert (header.split(), row.split()) == (names, list(map(str, range(300))))
+
+
+def test_cells_wrap_to_fit_a_terminal():
+    rows = [["Id", "Note"], ["1", "the quick brown fox jumps"], ["2", "漢字"]]
+    assert list(grid_lines(rows, True, 20, ())) == [
+        "Id   Note",
+        "──   ───────────────",
+        "1    the quick brown",
+        "     fox jumps",
+        "2    漢字",
+    ]

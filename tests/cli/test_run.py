@@ -6,7 +6,7 @@ from tests.wikis import Edit, cups, lakes, sql, write_dump
 def test_run_records_a_partition_in_dagster_and_status_shows_it(natkey, tmp_path):
     dump = write_dump(tmp_path / "export.xml", [Edit(1, 1, lakes()), Edit(2, 30, cups())])
     result = natkey("run", dump, "--home", "home", "--workers", 1)
-    assert "testwiki as of 2026-01-02: 2 pages" in result.out
+    assert "testwiki as of 2026-01-02. Pages: 2." in result.out
     with dg.DagsterInstance.from_config(str(tmp_path / "home" / "dagster")) as instance:
         assert not instance.telemetry_enabled
         assert instance.get_materialized_partitions(dg.AssetKey("key_predictions")) == {
