@@ -15,25 +15,10 @@ _MAX_NAMESAKES = 30
 _MAX_VALUES = 50
 """Of one subject and relation."""
 _SAME, _ROUGHLY = 0.02, 0.25
-_FACTORS = [
-    1e2,
-    1e3,
-    1e4,
-    1e6,
-    1e9,
-    60,
-    0.3048,
-    2.54,
-    1.609,
-    1609,
-    2.59,
-    2.59e6,
-    4047,
-    2.205,
-    453.6,
-]
-"""Between metric prefixes, minutes, feet, inches, miles, square miles, acres and pounds."""
-_LOG_FACTORS = np.log(_FACTORS)
+_METRIC = [1e2, 1e3, 1e4, 1e6, 1e9, 60]
+_IMPERIAL = [0.3048, 2.54, 1.609, 1609, 2.59, 2.59e6, 4047, 2.205, 453.6]
+"""Feet, inches, miles, square miles, acres and pounds, in the metric units that they meet."""
+_UNIT_GAPS = np.abs(np.log(_METRIC + _IMPERIAL))
 _ROW_SALT = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -145,7 +130,7 @@ class RowFacts:
         )
 
     def _in_other_unit(self, gaps: np.ndarray) -> np.ndarray:
-        near = np.abs(gaps - np.abs(_LOG_FACTORS)[:, None]) < _SAME
+        near = np.abs(gaps - _UNIT_GAPS[:, None]) < _SAME
         counts = [self._count(facts) for facts in near[near.any(axis=1)]]
         return np.max(counts, axis=0) if counts else np.zeros(self._size)
 
@@ -190,10 +175,9 @@ def _index_names(graph: Graph) -> Postings:
         for label in labels
         for place, name in enumerate(entity_names(label))
     ]
+    schema = {"name": pl.String, "entity": pl.Int32, "whole": pl.Float32}
     names = (
-        pl.DataFrame(
-            rows, {"name": pl.String, "entity": pl.Int32, "whole": pl.Float32}, orient="row"
-        )
+        pl.DataFrame(rows, schema, orient="row")
         .sort("whole", descending=True, maintain_order=True)
         .unique(["name", "entity"], keep="first", maintain_order=True)
         .filter(pl.int_range(pl.len()).over("name") < _MAX_NAMESAKES)

@@ -45,11 +45,9 @@ class Traits:
         fits = {}
         for index, channel in enumerate(_CHANNELS):
             texts = [f"{channel} {trait}" for own in all_traits for trait in own[index]]
-            found = self.postings.find(texts)
-            fits[f"{channel}_seen"] = np.bincount(found.ids, minlength=count) / max(len(texts), 1)
-            fits[f"{channel}_fit"] = np.bincount(found.ids, found.weights, count) / max(
-                len(texts), 1
-            )
+            found, asked = self.postings.find(texts), max(len(texts), 1)
+            fits[f"{channel}_seen"] = np.bincount(found.ids, minlength=count) / asked
+            fits[f"{channel}_fit"] = np.bincount(found.ids, found.weights, count) / asked
         return fits
 
 
