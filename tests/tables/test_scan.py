@@ -66,3 +66,13 @@ def test_neighbours_are_the_visible_paragraphs():
     first, second = scan(page, Dialect.of())
     assert neighbours(page, first, Dialect.of()) == ("See oaks.", "They grow.")
     assert neighbours(page, second, Dialect.of()) == ("", "")
+
+
+@pytest.mark.parametrize("lead", ["", "{|", "{| ", '{| class="wide" ', "{| {{prettytable}} "])
+def test_an_opener_on_the_line_of_a_table_is_its_header(tables, lead):
+    inner = lead + "{{MedalistTable|type=Race}}\n|-\n| Mile || Ola || Nils || Ute\n|}"
+    first, second = tables(f"{inner}\nText.\n{TABLE}")
+    assert (first.column_names, len(first.rows)) == (["Race", "Gold", "Silver", "Bronze"], 1)
+    assert second.rows == [["oak"]]
+    outer, _ = tables(f"{{|\n|\n{inner}\n| elm\n|}}")
+    assert outer.rows[0][1:] == ["elm"]

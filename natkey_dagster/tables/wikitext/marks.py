@@ -61,13 +61,14 @@ class Marks:
         return marks
 
     def _braces(self, text: str) -> Iterator[Mark]:
-        previous = 0
+        previous, opened = 0, -1
         ends: dict[int, int] | None = None
         for match in self._brace.finditer(text):
             start, end = match.span()
             if not match[1]:
                 if _starts_line(text, previous, start, " \t:"):
                     yield start, end, Kind.CLOSE if match[0] == "{{!}}}" else Kind.OPEN
+                    opened = end if match[0] == "{|" else -1
             elif (rule := self._rule(match[1])) and rule.closes:
                 if rest := _REST_OF_CALL.match(text, end):
                     call_end = rest.end()
@@ -76,7 +77,8 @@ class Marks:
                     call_end = ends.get(start, 0)
                 if call_end:
                     yield start, call_end, Kind.WHOLE if rule.opens else Kind.CLOSE_ANY
-            elif rule and rule.opens:
+            # On the line of a {|, an opener only gives that table its header.
+            elif rule and rule.opens and (opened != previous or "\n" in text[previous:start]):
                 yield start, end, Kind.OPEN
             previous = end
 

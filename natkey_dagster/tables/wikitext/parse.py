@@ -21,6 +21,9 @@ from natkey_dagster.tables.wikitext.styles import visible
 
 _INDENT = re.compile(r"\n[ \t]+")
 _INNER_TABLE = re.compile(r"\{(?=\|)")
+_OPENER_WITH_CALL = re.compile(
+    r"\{\|(?:[^\n{]|\{\{[^{}\n]*+\}\}(?=[^\n{]*+\{\{))*+(?=\{\{([^{}|]*+))"
+)
 _END = re.compile(r"\}(?<=\n\|\})")
 _ROW_MARK = re.compile(r"\n\|-")
 _MAY_MATTER = re.compile("span|none|weight|sort")
@@ -91,7 +94,8 @@ class _Reader:
         self._attributes = Memo(read_attributes, 500_000)
 
     def grid(self, source: str) -> Grid:
-        text = _INDENT.sub("\n", self._templates.expand(strip_tags(source)).lstrip())
+        text = _OPENER_WITH_CALL.sub(self._one_opener, strip_tags(source))
+        text = _INDENT.sub("\n", self._templates.expand(text).lstrip())
         has_nested = False
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
             text = "{|" + text
@@ -105,6 +109,11 @@ class _Reader:
         caption = " ".join("".join([caption for _, caption in rows]).split())
         grid = lay_out([row for row, _ in rows if row])
         return Grid(grid, caption, self._attributes[opener], has_nested)
+
+    def _one_opener(self, match: re.Match[str]) -> str:
+        """Drop a {| if the template on its line opens the table too: {| {{MedalistTable}}."""
+        rule = self._templates.rule(match[1])
+        return "" if rule and rule.opens and not rule.closes else match[0]
 
     def _row(self, text: str) -> tuple[Row | None, str]:
         """The row between two |- marks, and any caption that stands there."""
