@@ -9,6 +9,10 @@ from natkey_dagster.tables.wikitext.page import read_wikitext
 
 TEXTS = {
     "{{CHN}}": "China",
+    "{{GBR}}, {{flagIOC|GBR}}": "United Kingdom, Great Britain",
+    "{{BRN}}, {{flagIOCmedalist|Ute|BRN|2016 Summer}}": "Brunei, Ute Bahrain",
+    "{{flagIOC|ROC|2022 Winter}}": "Russian Olympic Committee",
+    "{{flagIOCteam|ROC|1960 Summer}}": "Republic of China (ROC)",
     "{{flagicon|GER}} Ute": "Ute",
     "{{Flag_icon|GER}}": "Germany",
     "{{flagathlete|[[Ute Berg]]|GER}}": "Ute Berg (GER)",
@@ -131,3 +135,71 @@ def test_faulty_rules_name_their_file_and_cause(tmp_path, rules, cause):
     (tmp_path / "bad.toml").write_text(rules)
     with pytest.raises(InputError, match=f"bad.toml.*({cause})"):
         render_cell("a", Dialect.of(templates=tmp_path / "bad.toml"))
+
+
+BUILT = {
+    "{{Medals table|team=Land|gold_NOR=2|bronze_NOR=1|silver_X=4|name_X=Mixed|host_note=a}}": (
+        "Land,Gold,Silver,Bronze;Norway,2,0,1;Mixed,0,4,0"
+    ),
+    "{{#invoke: sports table |main|team_order=AYR, ELY\n|win_AYR=2|loss_AYR=0|gf_AYR=5|ga_AYR=1"
+    "|name_AYR=[[Ayr FC|Ayr]]\n|win_ELY=|loss_ELY=2|gf_ELY=1|ga_ELY=5|res_col_header=Q}}": (
+        "Team,W,L,GF,GA;Ayr,2,0,5,1;ELY,0,2,1,5"
+    ),
+    "{{#invoke:Episode table|main|overall=|title=|episodes=\n"
+    "{{#invoke:Episode list|sublist|Tides|EpisodeNumber=1|Title=Ebb}}\n}}": (
+        'No. overall,Title;1,"Ebb"'
+    ),
+    "{{Series overview|link1=#One|episodes1=6|start1=May|end1=June|episodes2=8|released2=July}}": (
+        "Season,Episodes,First released,Last released;1,6,May,June;2,8,July,July"
+    ),
+    "{{Election results|party1=Oak|votes1=1200|seats1=3|party2=Elm|votes2=80}}": (
+        "Party,Votes,Seats;Oak,1,200,3;Elm,80,"
+    ),
+    "{{Historical populations|source=A census|1801|950|1811||1821|1200\n|}}": (
+        "Year,Pop.;1801,950;1811,;1821,1,200"
+    ),
+    "{{US Census population|1850=|1860=75|1860n=a|1870=90|estyear=1875|estimate=99}}": (
+        "Census,Pop.;1860,75;1870,90;1875 (est.),99"
+    ),
+}
+
+
+@pytest.mark.parametrize(("page", "grid"), BUILT.items())
+def test_one_call_builds_a_table(tables, page, grid):
+    (table,) = tables(f"Before.\n{page}\nAfter.")
+    assert ";".join(map(",".join, table.header + table.rows)) == grid
+
+
+def test_a_module_reads_as_its_template():
+    page = "{{#invoke:flag|country|NOR}} {{#invoke:flag||Peru}} {{#invoke:flag|wave|NOR}}"
+    assert render_cell(page, Dialect.of())[0] == "Norway Peru {{#invoke:flag|wave|NOR}}"
+
+
+def test_an_episode_in_parts_has_a_row_for_each(table):
+    found = table(
+        "! No. !! Title !! Director !! Date\n{{Episode list|NumParts=2|EpisodeNumber_1=8"
+        "|EpisodeNumber_2=9|Title=Ebb|DirectedBy=Ola|OriginalAirDate_1=May|OriginalAirDate_2=June}}"
+    )
+    assert found.rows == [["8", '"Ebb"', "Ola", "May"], ["9", '"Ebb"', "Ola", "June"]]
+
+
+@pytest.mark.parametrize(
+    ("call", "cells"),
+    [
+        ("{{change|2000|1500}}", ["2,000", "1,500", "−25.00%"]),
+        ("{{change|2000|1600|invert=on|dec=0}}", ["2,000", "1,600", "+25%"]),
+        ("{{change||7}}", ["", "7", "NA"]),
+        ("{{change|4|5|disp=out}}", ["+25.00%"]),
+        ("{{Full party name with color|Oak Party (Ayr)}}", ["", "Oak Party"]),
+        ("{{party color cell|Oak Party}}", [""]),
+        ('scope="row" {{Pending film|Ebb}}', ["Ebb †"]),
+        ("{{StoryTeleplay|s=Ola|t=Ute}}", ["Story by: Ola Teleplay by: Ute"]),
+    ],
+)
+def test_a_template_fills_its_own_number_of_cells(table, call, cells):
+    assert table(f"| a || {call} || z").rows == [["a", *cells, "z"]]
+
+
+def test_a_party_spans_the_rows_that_it_asks_for(table):
+    found = table("| {{Party name with color|Oak|rowspan=2}} || Ola\n|-\n| Ute")
+    assert found.rows == [["", "Oak", "Ola"], ["", "Oak", "Ute"]]

@@ -35,9 +35,13 @@ class Call:
         return [v for name, v in self.arguments.items() if v and name.isdigit() and name != "0"]
 
     @cached_property
-    def numbered_stems(self) -> set[str]:
-        """Holds "writer" if any of writer1, writer2 and so on is filled."""
-        return {name.rstrip("0123456789") for name, value in self.arguments.items() if value}
+    def stems(self) -> set[str]:
+        """Holds "writer" if writer1 or writer2 is filled, and "gold_" if gold_NOR is."""
+        return {
+            name[: name.find("_") + 1] or name.rstrip("0123456789")
+            for name, value in self.arguments.items()
+            if value
+        }
 
 
 def find_calls(text: str) -> Iterator[tuple[int, int]]:

@@ -13,6 +13,8 @@ from natkey_dagster.tables.templates.rules import Rule, rules_of, spaced
 CALLED = "\x01"
 """Precedes what a call expanded to, so that a cell can count its templates."""
 
+INVOKE = "#invoke:"
+
 _FLAT_CALL = re.compile(r"(\{(?<!\{\{)\{[^{}]*+\}\})")
 _CANONICAL = str.maketrans({"|": "&#124;", "!": "&#33;", "\n": " "})
 _LINK_OR_MARK = re.compile(r"(\[\[[^\[\]\n]*+\]\])|[|!\n]")
@@ -58,6 +60,8 @@ class Templates:
         if colon and (function := self._rules.by_name.get(prefix.lower() + ":")):
             return name, function, prefix, rest.strip()
         name = spaced(name)
+        if name.lower().startswith(INVOKE):
+            return name, None, name, None
         return name[:1].upper() + name[1:], *self._rules.find(name), None
 
     def _expand_call(self, source: str) -> str:
@@ -66,6 +70,9 @@ class Templates:
             return self.expand("".join(default[0])) if default else _one_cell(source)
         head, *parts = split_call(source[2:-2])
         name, rule, zero, first = self._names[self._argument("".join(head))]
+        if rule is None and parts and name.lower().startswith(INVOKE):
+            rule, zero = self._module(name[len(INVOKE) :], "".join(parts[0]).strip())
+            parts = parts[1:] if rule else parts
         if first is None:
             arguments = self._arguments(parts)
         else:  # A parser function takes its arguments by position, equals signs and all.
@@ -81,6 +88,13 @@ class Templates:
         if first is not None:
             arguments = {str(at): value for at, value in enumerate(values[1:], 1)}
         return CALLED + _canonical(name, arguments)
+
+    def _module(self, module: str, function: str) -> tuple[Rule | None, str]:
+        """A module's function reads as the template of both names, or of the module's name."""
+        rule, zero = self._rules.find(spaced(module))
+        if function in ("", "main") or (rule and rule.starts_line):
+            return rule, zero
+        return self._rules.find(spaced(f"{module} {function}"))
 
     def _arguments(self, parts: list[tuple[str, str, str]]) -> dict[str, str]:
         arguments = {}

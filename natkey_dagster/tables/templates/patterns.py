@@ -13,7 +13,6 @@ Part = Callable[[Call, str], str | None]
 _TOKEN = re.compile(r"(\$\{[^{}]*\}|<\?|\?>|<#|#>)")
 _PLACEHOLDER = re.compile(r'\$\{((?:"[^"]*"|[^:"])*)(?::(\w+))?\}')
 _CHOICE = re.compile(r'"[^"]*"|[^|]+')
-_SECTION_END = {"<?": "?>", "<#": "#>"}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -35,10 +34,12 @@ def _sequence(tokens: list[str], end: str) -> list[str | Part]:
     parts: list[str | Part] = []
     while tokens:
         token = tokens.pop()
-        if token in _SECTION_END:
-            section = _optional if token == "<?" else _repeated
-            parts.append(section(_sequence(tokens, _SECTION_END[token])))
-        elif token in _SECTION_END.values():
+        if token == "<?":
+            parts.append(_optional(_sequence(tokens, "?>")))
+        elif token == "<#":
+            first = next((later for later in reversed(tokens) if later.startswith("${")), "")
+            parts.append(_repeated(_sequence(tokens, "#>"), _codes if "_#" in first else _numbers))
+        elif token in ("?>", "#>"):
             if token != end:
                 raise InputError(f"{token} closes nothing")
             return parts
@@ -66,12 +67,22 @@ def _optional(parts: list[str | Part]) -> Part:
     return lambda call, number: _join_if_filled(parts, call, number)
 
 
-def _repeated(parts: list[str | Part]) -> Part:
+def _repeated(parts: list[str | Part], numbers_of: Callable[[Call], list[str]]) -> Part:
     def repeat(call: Call, _: str) -> str | None:
-        numbers = sorted({n for name in call.arguments for n in _NUMBER.findall(name)}, key=int)
-        return "".join([_join_if_filled(parts, call, n) or "" for n in numbers]) or None
+        return "".join([_join_if_filled(parts, call, n) or "" for n in numbers_of(call)]) or None
 
     return repeat
+
+
+def _numbers(call: Call) -> list[str]:
+    """Argument 0 is the template's name, not one that was written."""
+    numbers = {n for name in call.arguments if name != "0" for n in _NUMBER.findall(name)}
+    return sorted(numbers, key=int)
+
+
+def _codes(call: Call) -> list[str]:
+    """What follows the underscore in names such as gold_NOR, in the order of writing."""
+    return [*dict.fromkeys([name.partition("_")[2] for name in call.arguments if "_" in name])]
 
 
 def _placeholder(token: str) -> Part:
@@ -95,10 +106,15 @@ def _choice(name: str) -> Part:
         return lambda call, number: name[1:-1]
     if name == "#":
         return lambda call, number: number
+    if name == "##":
+        return lambda call, number: call.arguments.get(number) or None
+    if name.startswith("!"):
+        opposite = _choice(name[1:])
+        return lambda call, number: "" if opposite(call, number) is None else None
     if name.endswith("?"):
-        return lambda call, number: call.arguments.get(name[:-1])
+        return lambda call, number: call.arguments.get(name[:-1].replace("#", number))
     if name.endswith("*"):
-        return lambda call, number: "" if name[:-1] in call.numbered_stems else None
+        return lambda call, number: "" if name[:-1] in call.stems else None
     if "=" in name:
         key, _, wanted = name.partition("=")
         return lambda call, number: "" if call.get(key).lower().startswith(wanted) else None

@@ -10,7 +10,7 @@ from enum import IntEnum
 
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.templates.calls import call_ends
-from natkey_dagster.tables.templates.expansion import templates_of
+from natkey_dagster.tables.templates.expansion import INVOKE, templates_of
 from natkey_dagster.tables.templates.rules import rules_of
 
 _HTML_TABLE = re.compile(r"<(/?)(?i:table)(?=[\s>])[^<>]*+>")
@@ -42,7 +42,7 @@ class Marks:
         prefix = "|".join(map(re.escape, filter(None, ["template", dialect.template_namespace])))
         self._brace = re.compile(
             r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|"
-            rf"\s*+(?:(?i:{prefix}):)?+({names})\s*+(?=[|}}])))"
+            rf"\s*+(?:(?i:{prefix}):|(?i:{INVOKE})\s*+)?+({names})\s*+(?=[|}}])))"
         )
         self._rule = templates_of(dialect).rule
 
