@@ -8,7 +8,7 @@ from contextlib import contextmanager
 @contextmanager
 def few_collections() -> Iterator[None]:
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50)
+    gc.set_threshold(2_000_000, 50)
     try:
         yield
     finally:

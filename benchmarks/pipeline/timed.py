@@ -1,7 +1,7 @@
-"""Run natkey through one interface, and print its CPU and wall seconds without start-up.
+"""Run natkey through one interface, and print its CPU seconds without start-up.
 
-Start-up is what the same call costs on the demo's sample dump the first time: imports, loading the
-model, creating a home. So that call is made first, and the next one is timed.
+Start-up is what the same call costs on the demo's 38 kB sample: imports, loading the model, creating
+a home, Dagster's records. A first call pays for the imports; a second is timed and taken off.
 """
 
 import contextlib
@@ -11,11 +11,12 @@ import json
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import natkey_dagster as natkey
 from natkey_dagster.cli.main import main as natkey_main
+from natkey_dagster.garbage import few_collections
 from natkey_dagster.pipeline.sample import DUMP
 
 WIKI, DATE = "benchwiki", "2026-01-01"
@@ -23,10 +24,10 @@ seconds: dict[str, float] = {}
 
 
 @contextlib.contextmanager
-def timing(name: str, clock: Callable[[], float] = time.process_time) -> Iterator[None]:
-    start = clock()
+def timing(name: str) -> Iterator[None]:
+    start = time.process_time()
     yield
-    seconds[name] = clock() - start
+    seconds[name] = time.process_time() - start
 
 
 def command(*arguments: object) -> None:
@@ -65,6 +66,7 @@ def dagster(dump: Path, home: Path, date: str) -> None:
         defs.resolve_job_def("run_dump").execute_in_process(config, instance, f"{WIKI}-{date}")
 
 
+@few_collections()
 def stages(dump: Path, home: Path, date: str) -> None:
     from natkey_dagster.pipeline import loading
     from natkey_dagster.pipeline.stages import STAGES, advance
@@ -95,9 +97,13 @@ def main(name: str, dump: str, home: str = "", date: str = DATE) -> None:
     interface = {each.__name__: each for each in (python, cli, dagster, stages, tables, keys)}[name]
     with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
         interface(DUMP, Path(scratch, "first"), DATE)
-        with timing("cpu"), timing("wall", time.perf_counter):
+        with timing("start-up"):
+            interface(DUMP, Path(scratch, "second"), DATE)
+        fixed = dict(seconds)
+        with timing("cpu"):
             interface(Path(dump), Path(home or Path(scratch, "home")), date)
-    print(json.dumps(seconds))
+    fixed["cpu"] = seconds.pop("start-up")
+    print(json.dumps({name: spent - fixed[name] for name, spent in seconds.items()}))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ def tables(files: FilesArgument, format: FormatOption = Format.table) -> None:
     from natkey_dagster.tables.jsonl import to_record
 
     for path in files:
-        for table, _ in noting_empty(path, read_subjects(path)):
+        for table, _ in noting_empty(path, read_subjects(path, paragraphs=False)):
             if format is Format.jsonl:
                 print_record(to_record(table))
             else:

@@ -47,6 +47,9 @@ class ColumnMatcher:
         return self._previous
 
     def _match(self, columns: list[Sighting]) -> tuple[int, ...]:
+        if not self._seen:
+            self._next_id = len(columns)
+            return tuple(range(len(columns)))
         if self._stayed_in_place(columns):
             return self._previous
         ids: dict[int, int] = {}

@@ -1,7 +1,7 @@
 """The tables in a page's revisions, with each distinct table text parsed once."""
 
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -63,7 +63,8 @@ NOTHING_KNOWN = Known()
 
 
 def fingerprint(text: str) -> int:
-    return xxh3_64_intdigest(text.encode())
+    """UTF-16 is the quickest encoding to reach from how Python holds most wikis' text."""
+    return xxh3_64_intdigest(text.encode("utf-16-le", "surrogatepass"))
 
 
 @dataclass(slots=True)
@@ -71,6 +72,7 @@ class PageTables:
     """What has been read of one page. Its revisions may come in any order and in pieces."""
 
     id: int
+    wants_paragraphs: bool = True
     title: str = ""
     newest: Moment | None = None
     snapshots: list[Snapshot] = field(default_factory=list)
@@ -135,8 +137,7 @@ class PageTables:
             self._rejected_contents.add(content_id)
             self.rejections.append(Rejection(moment.revision_id, span.line, str(error)))
             return
-        before, after = neighbours(text, span, dialect)
-        self.contents[content_id] = Content(
-            moment, replace(table, text_before=before, text_after=after)
-        )
+        if self.wants_paragraphs and table.kind == "data":
+            table.text_before, table.text_after = neighbours(text, span, dialect)
+        self.contents[content_id] = Content(moment, table)
         self.size += len(table.rows)

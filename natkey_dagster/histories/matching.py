@@ -95,7 +95,7 @@ class _Matcher:
             return self._lineup
         # A rejected table has a position on the page, but no content.
         new = {at: content for at, (content, _) in enumerate(layout) if content in self._contents}
-        matched = self._match(new, layout)
+        matched = self._match(new, layout) if self.histories else {}
         kept = set(matched.values())
         for track in self._live:
             if track not in kept:

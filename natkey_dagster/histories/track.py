@@ -1,7 +1,6 @@
 """A table history while it is being built."""
 
 from collections import deque
-from dataclasses import replace
 
 from natkey_dagster.histories.columns import ColumnMatcher
 from natkey_dagster.histories.extraction import Moment, Placement
@@ -57,11 +56,7 @@ def place(
     table: Table, table_id: str, page_title: str, section: str, line: int, revision_id: int
 ) -> Table:
     """A parsed table text as it stands in one revision of a page."""
-    return replace(
-        table,
-        id=table_id,
-        page_title=page_title,
-        section=section,
-        line=line,
-        revision_id=revision_id,
-    )
+    placed = table.copy()
+    placed.id, placed.page_title, placed.section = table_id, page_title, section
+    placed.line, placed.revision_id = line, revision_id
+    return placed

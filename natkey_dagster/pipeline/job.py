@@ -60,7 +60,6 @@ def current(shelf: Shelf, dataset: Dataset, columns: list[str] | None = None) ->
 
 @lru_cache(maxsize=1)
 def _read_changed(contents: Shelf, histories: Shelf) -> list[History]:
-    """Files never change, so the next stage can have the same objects."""
     return read_histories(contents, histories.read(TABLE_HISTORIES))
 
 

@@ -28,6 +28,7 @@ from natkey_dagster.store.catalogue.histories import (
     SIGHTINGS,
     TABLE_ROWS,
 )
+from natkey_dagster.store.lake import PageRange
 from natkey_dagster.store.shelf import Shelf
 from natkey_dagster.tables.table import Markup, Table
 
@@ -119,6 +120,15 @@ def read_snapshots(shelf: Shelf, page_ids: Collection[int]) -> dict[int, list[Sn
 
 def read_contents(shelf: Shelf, page_ids: Collection[int]) -> dict[int, dict[int, Content]]:
     """The parsed table texts of each page, by content id."""
+    shelf = shelf.of(EXTRACTED_TABLES, TABLE_ROWS)
+    with_tables = shelf.read(EXTRACTED_TABLES, ["page_id"], page_ids)["page_id"].to_list()
+    pages = PageRange(min(with_tables, default=0), max(with_tables, default=-1))
+    return _read_contents(shelf.within(pages), frozenset(with_tables))
+
+
+@lru_cache(maxsize=1)
+def _read_contents(shelf: Shelf, page_ids: frozenset[int]) -> dict[int, dict[int, Content]]:
+    """Files never change, so the next stage can have the same objects."""
     rows = shelf.read(TABLE_ROWS, ["row_id", "cells", "markup"], page_ids).unique("row_id")
     row_ids = rows["row_id"].to_list()
     cells = dict(zip(row_ids, rows["cells"].to_list(), strict=True))
@@ -138,7 +148,7 @@ def read_contents(shelf: Shelf, page_ids: Collection[int]) -> dict[int, dict[int
         )
         first_seen = Moment(record["timestamp"], record["revision_id"])
         contents[record["page_id"]][record["content_id"]] = Content(first_seen, table)
-    return contents
+    return dict(contents)
 
 
 def _first_sightings(contents: pl.DataFrame) -> pl.DataFrame:

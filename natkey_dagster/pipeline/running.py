@@ -2,6 +2,7 @@
 
 import datetime
 
+from natkey_dagster.garbage import few_collections
 from natkey_dagster.pipeline import loading
 from natkey_dagster.pipeline.loading import Request
 from natkey_dagster.pipeline.reading import published_ledgers
@@ -23,6 +24,7 @@ def partitions_for(
     return [Partition(wiki, date or loading.date_of(home.create(), wiki, request, workers))]
 
 
+@few_collections()
 def run_partition(home: Home, partition: Partition, request: Request, workers: Workers) -> None:
     loading.load(home, partition, request, workers)
     for stage in STAGES:

@@ -62,7 +62,7 @@ EXTRACTED_TABLES = Dataset(
         Field("row_count", pa.int32(), "The number of data rows."),
         Field("row_ids", pa.list_(pa.uint64()), "The data rows, as ids in table_rows."),
         Field("total_rows", pa.list_(pa.int32()), "Which rows are totals or footers, from 0."),
-        Field("text_before", pa.string(), "The paragraph before the table."),
+        Field("text_before", pa.string(), "The paragraph before a data table."),
         Field("text_after", pa.string(), "The paragraph after it."),
     ),
 )
