@@ -1,6 +1,7 @@
 """Table JSON Lines: what `natkey tables` prints, and what every command reads."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -13,6 +14,8 @@ from natkey_dagster.tables.tags import collapse
 _TEXT_FIELDS = ("page_title", "section", "caption", "text_before", "text_after")
 _NUMBER_FIELDS = ("line", "revision_id", "subject_column")
 _KEY_FIELDS = ("global_keys", "local_keys")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def read_records(lines: Iterable[str]) -> Iterator[Table]:
@@ -20,11 +23,19 @@ def read_records(lines: Iterable[str]) -> Iterator[Table]:
         if not line.strip():
             continue
         try:
-            yield from_record(json.loads(line))
+            yield from_record(_load(line))
         except (ValueError, RecursionError) as error:
             raise InputError(f"line {number}: not a JSON object on one line ({error})") from error
         except InputError as error:
             raise type(error)(f"line {number}: {error}") from error
+
+
+def _load(line: str) -> Any:
+    """JSON can escape half of a character, which no text can hold. It becomes U+FFFD."""
+    record = json.loads(line)
+    if not _ESCAPED_SURROGATE.search(line):
+        return record
+    return json.loads(_SURROGATE.sub("\ufffd", json.dumps(record, ensure_ascii=False)))
 
 
 def from_record(record: Mapping[str, Any]) -> Table:

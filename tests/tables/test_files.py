@@ -118,3 +118,9 @@ def test_what_is_printed_reads_back(table):
 def test_frames(frame):
     table = from_frame(frame({"Tree": ["oak", None], "Year": [None, 2001]}))
     assert table.header + table.rows == [["Tree", "Year"], ["oak", ""], ["", "2001"]]
+
+
+def test_half_a_character_in_json_is_replaced(read):
+    line = json.dumps({"id": "a\udc00", "header": ["\ud800"], "rows": [["b\ud800"], ["🌳"]]})
+    (table,) = read("a.jsonl", line)
+    assert (table.id, table.header + table.rows) == ("a�", [["�"], ["b�"], ["🌳"]])
