@@ -5,7 +5,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, takewhile
+from typing import Any
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.tables.jsonl import from_values
@@ -14,6 +15,9 @@ from natkey_dagster.tables.table import Table
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.I)
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*)```", re.S)
+_COMMENTS = re.compile(r"(?:#[^\r\n]*+[\r\n]++)*+(?=([^\r\n]*+))")
+_NOTE = re.compile(r"[:：]|^[#*(©]| \S+ ")
+_NO_SEPARATOR = "\x1f"
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 200_000
 _MAX_TITLE_ROWS = 10
@@ -27,20 +31,53 @@ def read_delimited(text: str, usual_separator: str = ",") -> Table | None:
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
-        sample = text[:_SAMPLE_CHARACTERS]
-        separator = max(usual_separator + "\t;,|", key=lambda mark: _fit(sample, mark))
-    rows = [row for row in _rows(text.rstrip("\x1a"), separator) if any(map(str.strip, row))]
+        separator = _separator(text[:_SAMPLE_CHARACTERS], usual_separator)
+    comments = _comments(text, separator)
+    text = text[len(comments) :].rstrip("\x1a")
+    rows = [row for row in _rows(text, separator) if any(map(str.strip, row))]
     if not rows:
         return None
     titles = _count_titles(rows)
     table = from_values(rows[titles + 1 :], [rows[titles]])
-    table.caption = " ".join(" ".join(cell for row in rows[:titles] for cell in row).split())
+    above = [line.lstrip("#") for line in comments.splitlines()]
+    table.caption = " ".join(" ".join(chain(above, *rows[:titles])).split())
     table.total_rows = sorted({*table.total_rows, *_notes(rows[titles + 1 :])})
     return _without_margins(table)
 
 
+def _separator(sample: str, usual: str) -> str:
+    """The mark that fits best. In a list under a single name, none divides the lines."""
+    sample = _COMMENTS.sub("", sample, count=1) or sample
+    best = max(usual + "\t;,|", key=lambda mark: _fit(sample, mark))
+    is_list = not _fit(sample, best) and len(next(filter(any, _reader(sample, best)), [])) == 1
+    return _NO_SEPARATOR if is_list else best
+
+
+def _comments(text: str, separator: str) -> str:
+    """The leading lines that begin with #, up to one that is a header, such as "#,name"."""
+    match = _COMMENTS.match(text)
+    if match is None or separator not in match[1]:
+        return ""
+    lines = match[0].splitlines(keepends=True)
+    return "".join(takewhile(lambda line: not _is_header(line, match[1], separator), lines))
+
+
+def _is_header(line: str, row: str, separator: str) -> bool:
+    """Whether a line that begins with # has the fields of the row below, and is not prose."""
+    names, values = (next(_reader(text, separator), []) for text in (line, row))
+    if len(names) != len(values) or not any(map(str.strip, names[1:])):
+        return False
+    is_prose = separator + " " in line and separator + " " not in row
+    is_dated = any(map(str.isdigit, names[0])) and not any(map(str.isdigit, row))
+    return names[0].strip() == "#" or not (is_prose or is_dated)
+
+
 def _rows(text: str, separator: str) -> list[list[str]]:
     """The text's rows. A quote that is never closed would swallow the rest, so it is an error."""
+    if separator == "\t" and '"' in text:
+        plain = list(_reader(text, separator, quoting=csv.QUOTE_NONE))
+        if _quotes_are_text(text, max(map(len, plain))):
+            return plain
     end = "\x00end\x00"
     rows = list(_reader(f"{text}\n{end}", separator))
     if rows[-1] != [end]:
@@ -48,8 +85,18 @@ def _rows(text: str, separator: str) -> list[list[str]]:
     return rows[:-1]
 
 
-def _reader(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _quotes_are_text(text: str, plain_width: int) -> bool:
+    """Spreadsheets quote TSV and databases do not. Then the quotes pair badly, or swallow tabs."""
+    try:
+        rows = list(_reader(text, "\t", strict=True))
+    except csv.Error:
+        return True
+    return plain_width <= max(map(len, rows)) and any("\t" in cell for cell in chain(*rows))
+
+
+def _reader(text: str, separator: str, **options: Any) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **options)
 
 
 def _fit(sample: str, separator: str) -> float:
@@ -70,9 +117,10 @@ def _count_titles(rows: list[list[str]]) -> int:
 
 
 def _notes(rows: list[list[str]]) -> range:
-    """The lines without any separator that follow the last row, such as a source."""
+    """The lines without any separator that follow the last row, from the first that is prose."""
     end = next((at for at in range(len(rows), 0, -1) if len(rows[at - 1]) > 1), len(rows))
-    return range(end, len(rows))
+    first = next((at for at in range(end, len(rows)) if _NOTE.search(rows[at][0])), len(rows))
+    return range(first, len(rows))
 
 
 def _without_margins(table: Table) -> Table:

@@ -1,5 +1,6 @@
 """Read the tables in a file of wikitext, HTML, CSV, TSV or JSON Lines, compressed or not."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,6 +42,9 @@ def read_file(path: Path, dialect: Dialect | None = None) -> Iterator[Table]:
 
 
 def _read(stream: BinaryIO, suffix: str, stem: str, dialect: Dialect) -> Iterator[Table]:
+    if suffix == ".txt":
+        stream = io.BytesIO(data := stream.read())
+        suffix = ".tsv" if _is_tab_separated(data) else suffix
     if suffix in _JSON_LINES:
         yield from read_records(io.TextIOWrapper(stream, encoding="utf-8-sig"))
     elif suffix in _SEPARATORS:
@@ -58,10 +62,20 @@ def _read(stream: BinaryIO, suffix: str, stem: str, dialect: Dialect) -> Iterato
         raise InputError("not a MediaWiki dump, nor named .wiki, .html, .csv, .tsv or .jsonl")
 
 
+def _is_tab_separated(data: bytes) -> bool:
+    """Spreadsheets name tab-separated text .txt, as people do wikitext."""
+    lines = [line for line in data[:100_000].splitlines() if line.strip(b"\0")][:20]
+    has_tabs = sum(b"\t" in line for line in lines) * 2 > len(lines)
+    return has_tabs and not any(mark in data for mark in (b"{|", b"{{", b"<table"))
+
+
 def _decode(stream: BinaryIO) -> str:
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(stream.read(), user_encodings=["utf-8"]).unicode_markup
+    data = stream.read()
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""
+    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup
     if text is None:
         raise InputError("not text in any known encoding; save it as UTF-8")
     return text

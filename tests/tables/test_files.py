@@ -55,8 +55,9 @@ def test_compressed_wikitext_gets_ids_and_a_title(read):
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.html", "a.wiki", "a.jsonl"])
-def test_an_empty_file_has_no_tables(read, name):
-    assert read(name, "") == []
+@pytest.mark.parametrize("content", ["", "\ufeff"])
+def test_an_empty_file_has_no_tables(read, caplog, name, content):
+    assert (read(name, content), caplog.text) == ([], "")
 
 
 @pytest.mark.parametrize(
@@ -124,3 +125,48 @@ def test_half_a_character_in_json_is_replaced(read):
     line = json.dumps({"id": "a\udc00", "header": ["\ud800"], "rows": [["b\ud800"], ["🌳"]]})
     (table,) = read("a.jsonl", line)
     assert (table.id, table.header + table.rows) == ("a�", [["�"], ["b�"], ["🌳"]])
+
+
+@pytest.mark.parametrize(
+    ("lines", "rows"),
+    [
+        ('"Long" nail\t3"\n"Odd\t4"', [['"Long" nail', '3"'], ['"Odd', '4"']]),
+        ('"Odd\t4"\nPin\t1', [['"Odd', '4"'], ["Pin", "1"]]),
+        ('"Odd\t4\nPin\t1', [['"Odd', "4"], ["Pin", "1"]]),
+        ('"Two\nlines"\t"4"""\n"A\ttab"\t1', [["Two lines", '4"'], ["A tab", "1"]]),
+    ],
+)
+def test_quotes_in_tsv_are_text_unless_they_enclose_cells(read, lines, rows):
+    assert read("a.tsv", "Part\tSize\n" + lines)[0].rows == rows
+
+
+def test_a_list_keeps_its_commas_and_its_last_row(read):
+    (table,) = read("a.csv", "Town\nAyr\nEly, Cambs\nWells next the Sea\n")
+    assert table.entity_rows == [["Ayr"], ["Ely, Cambs"], ["Wells next the Sea"]]
+
+
+def test_a_short_last_row_is_no_note(read):
+    assert read("a.csv", CSV + "New Ross\n")[0].total_rows == []
+
+
+@pytest.mark.parametrize("lines", ["# saved in May, by Ute, twice\n", "#a;b\n" * 12 + "# c,d\n"])
+def test_leading_comments_are_the_caption(read, lines):
+    (table,) = read("a.csv", lines + CSV)
+    assert table.header + table.rows == GRID
+    assert table.caption.split() == lines.replace("#", "").split()
+
+
+@pytest.mark.parametrize("name", ["#", "#id", "# of trees", "#colour"])
+def test_a_header_may_begin_with_a_hash(read, name):
+    (table,) = read("a.csv", f"{name},Town\n#1,Ayr\n2,Ely\n")
+    assert table.header + table.rows == [[name, "Town"], ["#1", "Ayr"], ["2", "Ely"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_spreadsheets_text_file_is_tsv(read, encoding):
+    (table,) = read("a.txt", CSV.replace(",", "\t").replace("\n", "\r\n").encode(encoding))
+    assert table.header + table.rows == GRID
+
+
+def test_wikitext_with_tabs_stays_wikitext(read):
+    assert read("a.txt", "{|\t\n|\toak\n|}")[0].rows == [["oak"]]
