@@ -1,7 +1,7 @@
 """Run natkey through one interface, and print its CPU seconds without start-up.
 
-Start-up is what the same call costs on the demo's 38 kB sample: imports, loading the model, creating
-a home, Dagster's records. A first call pays for the imports; a second is timed and taken off.
+Start-up is what the same call costs on the demo's 38 kB sample: imports, the model, a new home,
+Dagster's records. A first call pays for the imports; a second is timed and taken off.
 """
 
 import contextlib
