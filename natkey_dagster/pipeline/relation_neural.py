@@ -23,7 +23,7 @@ _MOST_TESTED = 5000
 
 def require_torch() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
-        raise NatkeyError("The paper's model needs PyTorch: pip install 'natkey[neural]'")
+        raise NatkeyError("The paper's model needs PyTorch, from natkey's extra `neural`.")
 
 
 def variants(sources: Sources | None) -> list[NeuralSettings]:

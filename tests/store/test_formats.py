@@ -1,0 +1,27 @@
+"""A home as each released format stored it: the sample's first dump. Never rebuild these files."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from natkey_dagster import run
+from natkey_dagster.pipeline.sample import DUMP, SAMPLE
+from natkey_dagster.store.home import FORMAT_VERSION
+from natkey_dagster.store.views import views
+from tests.wikis import sql
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_home_opens_whole_and_can_be_continued(version, tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name(f"format-{version}.tar.xz"), tmp_path)
+    empty = [
+        n for n, view in views().items() if not view.is_macro and not sql(tmp_path, f"FROM {n}")
+    ]
+    assert sorted(empty) == ["rejected", "table_relations"]
+    assert sql(tmp_path, "SELECT count(*) FROM table_versions") == [(33,)]
+    ids = sql(tmp_path, "SELECT table_id FROM current_keys ORDER BY ALL")
+
+    run([DUMP, *SAMPLE.glob("*-incr.xml")], home=tmp_path, date="2026-01-02", workers=1)
+    assert sql(tmp_path, "SELECT count(*) FROM table_versions") == [(34,)]
+    assert sql(tmp_path, "SELECT table_id FROM current_keys ORDER BY ALL") == ids
