@@ -9,6 +9,7 @@ from itertools import chain, islice, takewhile
 from typing import Any
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.tables.furniture import with_sums
 from natkey_dagster.tables.jsonl import from_values
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS
 from natkey_dagster.tables.table import Table
@@ -41,7 +42,8 @@ def read_delimited(text: str, usual_separator: str = ",") -> Table | None:
     table = from_values(rows[titles + 1 :], [rows[titles]])
     above = [line.lstrip("#") for line in comments.splitlines()]
     table.caption = " ".join(" ".join(chain(above, *rows[:titles])).split())
-    table.total_rows = sorted({*table.total_rows, *_notes(rows[titles + 1 :])})
+    if notes := _notes(rows[titles + 1 :]):
+        table.total_rows = with_sums(table.rows, sorted({*table.total_rows, *notes}))
     return _without_margins(table)
 
 

@@ -3,6 +3,8 @@
 import re
 
 from natkey_dagster.tables.grid import Cell, Row
+from natkey_dagster.tables.memo import Memo
+from natkey_dagster.tables.sums import adds_up
 from natkey_dagster.tables.table import Table
 
 MAX_HEADER_ROWS = 8
@@ -17,10 +19,13 @@ _TOTAL = re.compile(
     rf"(?:(?:grand|sub|career|overall)[- ]?)?(?:{_TOTAL_WORDS})(?: ?\([^()]*\))?[ :：.*]*"
 )
 _TOTAL_WITHIN = re.compile(rf"\b(?:{_TOTAL_WORDS}|career)\b")
+_TOTAL_ANYWHERE = re.compile(rf"(?:{_TOTAL_WORDS}|career)\b")
+_WHOLE = re.compile(r"(?:all|whole|entire|world|worldwide|combined)\b")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"[-−+~$€£]?\d[\d.,' ]*+%?")
 _NO_VALUE = re.compile(r"n/?a|none|unknown|tb[adc]", re.I)
 _MAX_NAME_LENGTH = 60
+_MAX_FOOTERS = 8
 _LETTER = re.compile(r"[^\W\d]")
 
 
@@ -29,11 +34,12 @@ def arrange(grid: list[Row], caption: str = "") -> Table:
     height = _header_height(grid)
     header = [row.texts for row in grid[:height] if any(row.texts)]
     body = _without_furniture(grid[height:], header)
+    rows = [row.texts for row in body]
     return Table(
-        [row.texts for row in body],
+        rows,
         header,
         [row.markup for row in body],
-        total_rows=_total_rows(body),
+        total_rows=with_sums(rows, _total_rows(body)),
         caption=caption,
     )
 
@@ -185,6 +191,8 @@ def _is_total(row: Row, is_last: bool) -> bool:
             continue
         if cell[1] and cell[1].links and not is_last:
             break
+        if not _MAY_BE_TOTAL[label]:
+            break
         if is_total_label(label):
             return any(map(_DIGIT.search, row.texts))
         if (
@@ -205,4 +213,26 @@ def labelled_totals(rows: list[list[str]]) -> list[int]:
         for at, row in enumerate(rows)
         if is_total_label(next(filter(None, row[:3]), "")) and any(map(_DIGIT.search, row))
     ]
-    return totals if len(totals) < len(rows) else []
+    return with_sums(rows, totals if len(totals) < len(rows) else [])
+
+
+def with_sums(rows: list[list[str]], totals: list[int]) -> list[int]:
+    """Add a last or first row such as "County total", which its numbers tell from a title."""
+    last = len(rows) - 1
+    while last in totals[-_MAX_FOOTERS:]:
+        last -= 1
+    for at in (last, 0) if last > 1 else ():
+        if _MAY_BE_TOTAL[next(filter(None, rows[at][:3]), "")]:
+            skipped = {at, *totals}
+            if adds_up(rows[at], [row for other, row in enumerate(rows) if other not in skipped]):
+                return sorted(skipped)
+    return totals
+
+
+def _may_be_total(label: str) -> bool:
+    """A quick first look, which nearly every label fails."""
+    label = label.lower()
+    return bool(_TOTAL_ANYWHERE.search(label) or _WHOLE.match(label))
+
+
+_MAY_BE_TOTAL = Memo(_may_be_total, 500_000)

@@ -170,3 +170,18 @@ def test_a_spreadsheets_text_file_is_tsv(read, encoding):
 
 def test_wikitext_with_tabs_stays_wikitext(read):
     assert read("a.txt", "{|\t\n|\toak\n|}")[0].rows == [["oak"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "totals"),
+    [
+        (
+            "Town;Area;Folk;Dense\nCounty total;4,5;3.000;667\nAyr;3;900;300\nEly;1,5;2.100;1400",
+            [0],
+        ),
+        ("Town,People\nAyr,900\nEly,100\nTotal county,1000\nSource: a census", [2, 3]),
+        ("Film,Year,Prizes\nEbb,1984,1\nFlood,1988,2\nTotal Recall,1990,3", []),
+    ],
+)
+def test_sums_tell_a_total_from_a_title(read, text, totals):
+    assert read("a.csv", text)[0].total_rows == totals

@@ -47,6 +47,11 @@ def test_a_table_of_header_cells_has_one_header_row(table):
         ("| || '''75'''", True),
         ("| colspan=2 | Source: a survey", True),
         ("| ''Total Recall'' || 1990", False),
+        ("| ''Total Recall'' || 74", False),
+        ("| Forest total || 75", True),
+        ("| Total forest || 75.2", True),
+        ("| All trees || 75", True),
+        ("| redwood || 75", False),
         ("! fir !! 15", False),
     ],
 )

@@ -112,7 +112,9 @@ class Templates:
 
 def _placed(text: str, rule: Rule, is_function: bool) -> str:
     """A table, and a row after other text, begin on a new line; {{!}} is a pipe where it stands."""
-    if (rule.starts_line and len(text) > 2) or text.startswith("{|"):
+    if text.startswith("{|"):
+        return "\n{|" + CALLED + text[2:]
+    if rule.starts_line and len(text) > 2:
         return "\n" + text
     return text if rule.starts_line or is_function else CALLED + text
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
+from natkey_dagster.tables.alternation import any_of
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.templates.calls import call_ends
 from natkey_dagster.tables.templates.expansion import INVOKE, templates_of
@@ -39,10 +40,10 @@ class Marks:
 
     def __init__(self, dialect: Dialect) -> None:
         names = rules_of(dialect.templates).boundary_pattern()
-        prefix = "|".join(map(re.escape, filter(None, ["template", dialect.template_namespace])))
+        prefix = any_of([f"{name}:" for name in ("template", dialect.template_namespace) if name])
         self._brace = re.compile(
             r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|"
-            rf"\s*+(?:(?i:{prefix}):|(?i:{INVOKE})\s*+)?+({names})\s*+(?=[|}}])))"
+            rf"\s*+(?:{prefix}|{any_of([INVOKE])}\s*+|)({names})\s*+(?=[|}}])))"
         )
         self._rule = templates_of(dialect).rule
 

@@ -12,7 +12,7 @@ from natkey_dagster.tables.kinds import kind_of
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Markup, Table
-from natkey_dagster.tables.templates.expansion import templates_of
+from natkey_dagster.tables.templates.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.cells import cells_of
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells, split_data_lines
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
@@ -21,9 +21,8 @@ from natkey_dagster.tables.wikitext.styles import visible
 
 _INDENT = re.compile(r"\n[ \t]+")
 _INNER_TABLE = re.compile(r"\{(?=\|)")
-_OPENER_WITH_CALL = re.compile(
-    r"\{\|(?:[^\n{]|\{\{[^{}\n]*+\}\}(?=[^\n{]*+\{\{))*+(?=\{\{([^{}|]*+))"
-)
+_SPARE_OPENER = re.compile(rf"^:*+[ \t]*+\{{\|[^\n]*+\n(?=\{{\|{CALLED})", re.M)
+"""A {| whose table the template on its line opens again, as in {| {{MedalistTable}}."""
 _END = re.compile(r"\}(?<=\n\|\})")
 _ROW_MARK = re.compile(r"\n\|-")
 _MAY_MATTER = re.compile("span|none|weight|sort")
@@ -94,13 +93,12 @@ class _Reader:
         self._attributes = Memo(read_attributes, 500_000)
 
     def grid(self, source: str) -> Grid:
-        text = _OPENER_WITH_CALL.sub(self._one_opener, strip_tags(source))
-        text = _INDENT.sub("\n", self._templates.expand(text).lstrip())
+        text = _INDENT.sub("\n", self._templates.expand(strip_tags(source)).lstrip())
         has_nested = False
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
             text = "{|" + text
         if not text.startswith("{|") or _INNER_TABLE.search(text, 2) or TABLE_TAG.search(text):
-            text, has_nested = flatten(text)
+            text, has_nested = flatten(_SPARE_OPENER.sub("", text))
         if end := _END.search(text):
             text = text[: end.end() - len("\n|}")]
         opener, *chunks = _ROW_MARK.split(text)
@@ -109,11 +107,6 @@ class _Reader:
         caption = " ".join("".join([caption for _, caption in rows]).split())
         grid = lay_out([row for row, _ in rows if row])
         return Grid(grid, caption, self._attributes[opener], has_nested)
-
-    def _one_opener(self, match: re.Match[str]) -> str:
-        """Drop a {| if the template on its line opens the table too: {| {{MedalistTable}}."""
-        rule = self._templates.rule(match[1])
-        return "" if rule and rule.opens and not rule.closes else match[0]
 
     def _row(self, text: str) -> tuple[Row | None, str]:
         """The row between two |- marks, and any caption that stands there."""
