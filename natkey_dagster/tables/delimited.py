@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, takewhile, zip_longest
 from typing import Any
 
 from natkey_dagster.errors import InputError
@@ -18,6 +18,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.I)
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*)```", re.S)
 _COMMENTS = re.compile(r"(?:#[^\r\n]*+[\r\n]++)*+(?=([^\r\n]*+))")
 _NOTE = re.compile(r"[:：]|^[#*(©]| \S+ ")
+_FIGURE = re.compile(r"[-−+$€£.]*+\d")
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 200_000
@@ -39,10 +40,11 @@ def read_delimited(text: str, usual_separator: str = ",") -> Table | None:
     if not rows:
         return None
     titles = _count_titles(rows)
-    table = from_values(rows[titles + 1 :], [rows[titles]])
+    top = titles + 1 + _is_units(rows[titles + 1 : titles + _SAMPLE_ROWS])
+    table = from_values(rows[top:], rows[titles:top])
     above = [line.lstrip("#") for line in comments.splitlines()]
     table.caption = " ".join(" ".join(chain(above, *rows[:titles])).split())
-    if notes := _notes(rows[titles + 1 :]):
+    if notes := _notes(rows[top:]):
         table.total_rows = with_sums(table.rows, sorted({*table.total_rows, *notes}))
     return _without_margins(table)
 
@@ -116,6 +118,18 @@ def _count_titles(rows: list[list[str]]) -> int:
         if is_corner or (count >= min(2, usual) and count * 2 > usual):
             return at
     return 0
+
+
+def _is_units(rows: list[list[str]]) -> bool:
+    """Whether the first row holds only words over figures, and nothing where names stand."""
+    if len(rows) < 3 or (rows[0][0].strip() and rows[0][0][0] not in "(["):
+        return False
+    columns = islice(zip_longest(*rows, fillvalue=""), len(rows[0]))
+    return all(
+        not _FIGURE.match(unit) and any(values) and all(map(_FIGURE.match, filter(None, values)))
+        for unit, *values in columns
+        if unit.strip()
+    )
 
 
 def _notes(rows: list[list[str]]) -> range:

@@ -185,3 +185,13 @@ def test_wikitext_with_tabs_stays_wikitext(read):
 )
 def test_sums_tell_a_total_from_a_title(read, text, totals):
     assert read("a.csv", text)[0].total_rows == totals
+
+
+def test_a_row_of_units_belongs_to_the_header(read):
+    (table,) = read("a.csv", "Town,Area\n,km2\nAyr,3\nEly,1.5\n")
+    assert (table.column_names, len(table.rows)) == (["Town", "Area / km2"], 2)
+
+
+@pytest.mark.parametrize("row", [",,7", ",Fife,", "Oban,,n/a"])
+def test_a_first_row_with_gaps_is_data(read, row):
+    assert read("a.csv", CSV.replace("\n", f"\n{row}\n", 1))[0].rows[0] == row.split(",")
