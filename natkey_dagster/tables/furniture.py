@@ -232,7 +232,9 @@ def with_sums(rows: list[list[str]], totals: list[int]) -> list[int]:
 def _may_be_total(label: str) -> bool:
     """A quick first look, which nearly every label fails."""
     label = label.lower()
-    return bool(_TOTAL_ANYWHERE.search(label) or _WHOLE.match(label))
+    if _TOTAL_ANYWHERE.search(label) and (is_total_label(label) or _TOTAL_WITHIN.search(label)):
+        return True
+    return _WHOLE.match(label) is not None
 
 
 _MAY_BE_TOTAL = Memo(_may_be_total, 500_000)

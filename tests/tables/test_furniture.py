@@ -51,7 +51,7 @@ def test_a_table_of_header_cells_has_one_header_row(table):
         ("| Forest total || 75", True),
         ("| Total forest || 75.2", True),
         ("| All trees || 75", True),
-        ("| redwood || 75", False),
+        ("| possum || 75", False),
         ("! fir !! 15", False),
     ],
 )
