@@ -1,5 +1,6 @@
 """The commands, and how a failure reaches the user."""
 
+import io
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -79,6 +80,8 @@ app.add_typer(
 
 @few_collections()
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app()
     except (NatkeyError, OSError) as error:
