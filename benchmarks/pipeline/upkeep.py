@@ -1,6 +1,6 @@
 """Show on a real dump that neither cutting it up nor killing its run changes the result.
 
-python -m benchmarks.pipeline.upkeep DUMP [KILLS]
+python -m benchmarks.pipeline.upkeep DUMP [KILLS] [WORKERS]
 """
 
 import random
@@ -52,12 +52,12 @@ def cut_up(dump: Path, clean: Path, folder: Path, dice: random.Random) -> bool:
     return same and results(home) == results(clean)
 
 
-def main(dump: str, kills: str = "50") -> None:
+def main(dump: str, kills: str = "50", workers: str = "1") -> None:
     dice = random.Random(0)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         source = written(folder / "whole.xml", read_pages(Path(dump)))
-        command = [*NATKEY, "run", str(source), "--workers", "2", "--home"]
+        command = [*NATKEY, "run", str(source), "--workers", workers, "--home"]
         seconds = measure(*command, folder / "clean").wall
         expected = results(folder / "clean")
         same = cut_up(source, folder / "clean", folder, dice)
@@ -69,6 +69,7 @@ def main(dump: str, kills: str = "50") -> None:
             try:
                 limit = dice.uniform(0, seconds)
                 subprocess.run([*command, home], timeout=limit, capture_output=True, check=True)
+                seconds = limit  # It was over sooner than that.
             except subprocess.TimeoutExpired:  # which sends SIGKILL
                 killed += 1
                 measure(*command, home)
