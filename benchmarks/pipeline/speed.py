@@ -17,10 +17,9 @@ from natkey_dagster.dumps.export import read_pages
 HISTORIES = [
     "enwiki-history-excerpt.xml.bz2",
     "dsbwiki-history.xml.xz",
-    "wikivg-history.xml.xz",
-    "enwiki-kosovo-history.xml.xz",
     "gagwiki-history.xml.xz",
     "vlswiki-history.xml.xz",
+    "enwiki-kosovo-history.xml.xz",
 ]
 CURRENT = ["enwiki-comparisons.xml.bz2", "enwiki-musicians.xml.bz2", "enwiki-sports-2016.xml.xz"]
 MERGED = ["bxr", "cbk_zam", "dsb", "ext", "gag", "vls"]
