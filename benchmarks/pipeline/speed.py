@@ -88,6 +88,10 @@ def scale(dumps: Path) -> None:
         CACHE / "new.xml.bz2", only(merged(sources), lambda _, each: each.timestamp >= cut)
     )
 
+    one, two = (module("parallel", whole, count).report for count in (1, 2))
+    by_stage = ([stage, one[stage], two[stage]] for stage in one)
+    print_table("Wall seconds, start-up aside", ["stage", "1 worker", "2 workers"], by_stage)
+
     with tempfile.TemporaryDirectory() as scratch:
         costs = [
             measure(*NATKEY, "run", whole, "--workers", count, "--home", f"{scratch}/{count}")
