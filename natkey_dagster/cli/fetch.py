@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from natkey_dagster.cli.groups import with_default
-from natkey_dagster.cli.options import HomeOption
+from natkey_dagster.cli.options import HomeOption, date_option
 from natkey_dagster.dumps.kinds import WIKIMEDIA, Kind
 from natkey_dagster.progress import say
 
@@ -28,11 +28,7 @@ def dump(
     ] = Kind.history,
     date: Annotated[
         datetime.datetime | None,
-        typer.Option(
-            formats=["%Y-%m-%d", "%Y%m%d"],
-            metavar="YYYY-MM-DD",
-            help="Default: the newest finished dump; for daily, every day that the home lacks.",
-        ),
+        date_option("Default: the newest finished dump; for daily, every day that the home lacks."),
     ] = None,
     contact: ContactOption = None,
     mirror: Annotated[

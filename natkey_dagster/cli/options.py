@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,3 +31,8 @@ FilesArgument = Annotated[
     ),
 ]
 WikiOption = Annotated[str | None, typer.Option("--wiki", help="The wiki, such as enwiki.")]
+
+
+def date_option(help: str) -> Any:
+    """A dump date, spelled either way that dumps' names spell it."""
+    return typer.Option(formats=["%Y-%m-%d", "%Y%m%d"], metavar="YYYY-MM-DD", help=help)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from natkey_dagster.cli.options import HomeOption, WikiOption
+from natkey_dagster.cli.options import HomeOption, WikiOption, date_option
 from natkey_dagster.cli.output import column_labels, print_grid
 from natkey_dagster.progress import say
 
@@ -24,11 +24,7 @@ def run(
     wiki: WikiOption = None,
     date: Annotated[
         datetime.datetime | None,
-        typer.Option(
-            formats=["%Y-%m-%d", "%Y%m%d"],
-            metavar="YYYY-MM-DD",
-            help="The dump date. Default: from the file name, or the newest revision.",
-        ),
+        date_option("The dump date. Default: from the file name, or the newest revision."),
     ] = None,
     pages: Annotated[
         list[str] | None, typer.Option(metavar="TITLE", help="Read only this article. Repeatable.")

@@ -37,7 +37,7 @@ def find_subjects(tables: Iterable[Followed], home: Home) -> Iterator[tuple[Tabl
             yield from ((table, table.subject_column) for table, _ in run)
             continue
         from natkey_dagster.pipeline.finding import find
-        from natkey_dagster.pipeline.key_training import active_key_model
+        from natkey_dagster.pipeline.key_models import active_key_model
 
         key_model = key_model or active_key_model(home)
         for found in find(run, key_model):
