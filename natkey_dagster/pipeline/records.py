@@ -37,28 +37,24 @@ Row = tuple[Any, ...]
 
 def extracted(pages: Iterable[PageTables]) -> Iterator[tuple[Dataset, pa.Table]]:
     """What was read of these pages, dataset by dataset."""
-    sightings, revisions, rejected, contents = [], [], [], []
-    rows: list[Row] = []
+    rows: dict[str, list[Row]] = defaultdict(list)
     for page in sorted(pages, key=lambda page: page.id):
         if page.newest:
-            sightings.append((page.id, page.title, *page.newest))
-        rejected += [(page.id, page.title, *rejection) for rejection in page.rejections]
+            rows[SIGHTINGS.name].append((page.id, page.title, *page.newest))
+        rows[REJECTED.name] += [(page.id, page.title, *rejection) for rejection in page.rejections]
         layouts = {each: _layout(each) for each in {each.placements for each in page.snapshots}}
-        revisions += [
+        rows[REVISIONS.name] += [
             (page.id, *moment, checksum, layouts[placements], placements)
             for moment, checksum, placements in page.snapshots
         ]
         row_ids = _RowIds()
-        contents += [
+        rows[EXTRACTED_TABLES.name] += [
             (page.id, content_id, *first_seen, *_content(table, row_ids))
             for content_id, (first_seen, table) in page.contents.items()
         ]
-        rows += [(page.id, row_id, *row) for row, row_id in row_ids.items()]
-    datasets = (SIGHTINGS, REVISIONS, REJECTED, EXTRACTED_TABLES, TABLE_ROWS)
-    for dataset, records in zip(
-        datasets, (sightings, revisions, rejected, contents, rows), strict=True
-    ):
-        yield dataset, dataset.table(records)
+        rows[TABLE_ROWS.name] += [(page.id, row_id, *row) for row, row_id in row_ids.items()]
+    for dataset in (SIGHTINGS, REVISIONS, REJECTED, EXTRACTED_TABLES, TABLE_ROWS):
+        yield dataset, dataset.table(rows[dataset.name])
 
 
 def _layout(placements: tuple[Placement, ...]) -> int:
