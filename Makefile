@@ -21,10 +21,11 @@ ui: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# What mypy infers for mixed lists depends on the hash seed.
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	PYTHONHASHSEED=0 $(BIN)/mypy
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED)
