@@ -29,6 +29,13 @@ TEXTS = {
     "{{cvt|-40|C}}": "−40 °C (−40 °F)",
     "{{cvt|100|-|200|m|ft|0}}": "100–200 m (328–656 ft)",
     "{{coord|1|2|S|3|4|E|type:city}}": "1°2′S 3°4′E",
+    "{{#expr: -(1 + 2) * 3 - 1/8 round 2}}, {{#expr: 6/3}}": "-9.13, 2",
+    "{{#expr: 1/0}} {{#expr: 2 > 1}}": "{{#expr: 1/0}} {{#expr: 2 > 1}}",
+    "{{rnd|2469/2|0}}, {{round|2|2}}": "1,235, 2.00",
+    "{{ordinal|22}} {{ordinal|112}} {{MONTHNAME|03}}": "22nd 112th March",
+    "{{ayd|2000|2|29|2001|3|2}}; {{ayd|2000|1|1|2000|1|3}}": "1 year, 1 day; 2 days",
+    "{{birth date|year=1999|month=3|day=4}}": "March 4, 1999",
+    "{{jct|state=OR|I|5}}, {{Fb team Ayr}}": "I-5, Ayr",
     "{{winpct|3|1}}": ".750",
     "{{nom}} {{yes|Mostly}}": "Nominated Mostly",
     "{{lang-sv|ek}}{{efn|A note.}}{{citation needed|date=May}}": "ek",
@@ -41,6 +48,10 @@ TEXTS = {
 @pytest.mark.parametrize(("wikitext", "text"), TEXTS.items())
 def test_template_text(wikitext, text):
     assert render_cell(wikitext, Dialect.of())[0] == text
+
+
+def test_a_template_may_fill_several_cells(table):
+    assert table("| Ayr\n| {{WDL|8|3|4|1}}").rows == [["Ayr", "8", "3", "4", "1", "37.50"]]
 
 
 def test_numbers_follow_the_language():

@@ -1,7 +1,7 @@
 """Dates and ages from a template's arguments. Nothing here depends on today's date."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from natkey_dagster.tables.templates.calls import Call, NotRenderedError
 
@@ -20,7 +20,8 @@ _WRITTEN = re.compile(r"(?:([0-9]{1,2}) )?([A-Za-z]+) (?:([0-9]{1,2}),? )?([0-9]
 
 def show_date(_: str, call: Call) -> str:
     """Year, month and day, or one whole date, in the order that `format` or `df` asks for."""
-    return _format(call.positional[:3], call)
+    named = [call.get(unit) for unit in ("year", "month", "day")]
+    return _format(call.positional[:3] or named, call)
 
 
 def show_second_date(_: str, call: Call) -> str:
@@ -67,3 +68,18 @@ def years_between(_: str, call: Call) -> str:
 def days_between(_: str, call: Call) -> str:
     start, end = _two_dates(call)
     return str((end - start).days)
+
+
+def years_and_days(_: str, call: Call) -> str:
+    start, end = _two_dates(call)
+    years = int(years_between("", call))
+    anniversary = date(start.year + years, start.month, 1) + timedelta(start.day - 1)
+    counts = ((years, "year"), ((end - anniversary).days, "day"))
+    shown = [f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts]
+    return ", ".join(shown if years else shown[1:])
+
+
+def month_name(value: str, _: Call) -> str:
+    if value.lower() not in _MONTH_NUMBERS:
+        raise NotRenderedError
+    return _MONTHS[_MONTH_NUMBERS[value.lower()] - 1]

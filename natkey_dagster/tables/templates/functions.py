@@ -3,34 +3,10 @@
 import re
 from collections.abc import Callable
 
-from natkey_dagster.tables.templates import dates, units
-from natkey_dagster.tables.templates.calls import Call, NotRenderedError
+from natkey_dagster.tables.templates import arithmetic, dates, numbers, units
+from natkey_dagster.tables.templates.calls import Call
 
-_DECIMAL = re.compile(r"([0-9]+)(\.[0-9]+)?")
-_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,18})?")
 _EARLY_GAMES = re.compile(r"19[0-9]{2}\b")
-_GROUP_BY_POINT = "ca da de el gl hr id nl ro sl sr tr vi"
-_GROUP_BY_SPACE = "bg cs dsb eo es et fi fr hsb hu it lt lv nb no pl pt ru sk sv uk"
-_SEPARATORS = {
-    **dict.fromkeys(_GROUP_BY_POINT.split(), (".", ",")),
-    **dict.fromkeys(_GROUP_BY_SPACE.split(), (" ", ",")),
-}
-
-
-def _group_digits(value: str, call: Call) -> str:
-    """Numbers with the separators of the wiki's language, as {{formatnum:}} writes them."""
-    thousands, point = _SEPARATORS.get(call.language, (",", "."))
-    if call.get("2") == "R":
-        return value.replace(thousands, "").replace(point, ".")
-
-    def group(match: re.Match[str]) -> str:
-        whole, fraction = match.groups("")
-        ends = range(len(whole) % 3 or 3, len(whole) + 1, 3)
-        groups = [whole[max(end - 3, 0) : end] for end in ends]
-        return thousands.join(groups) + fraction.replace(".", point)
-
-    signed = "−" + value[1:] if value.startswith("-") else value
-    return value if "&#" in value else _DECIMAL.sub(group, signed)
 
 
 def _olympic(code: str, call: Call) -> str:
@@ -40,40 +16,11 @@ def _olympic(code: str, call: Call) -> str:
     return call.countries.get(f"IOC:{code}") or call.countries.get(code, code)
 
 
-def _numbers(call: Call) -> list[float]:
-    words = [word.replace(",", "") for word in call.positional]
-    if len(words) < 2 or not all(map(_PLAIN_NUMBER.fullmatch, words)):
-        raise NotRenderedError
-    return list(map(float, words))
-
-
-def _percentage(_: str, call: Call) -> str:
-    part, whole, *decimals = _numbers(call)
-    places = min(max(int(sum(decimals)), 0), 9)
-    return f"{100 * part / whole:.{places}f}%" if whole else "–"
-
-
-def _change(_: str, call: Call) -> str:
-    """From the first number to the second in per cent, or the other way with `invert`."""
-    try:
-        old, new = _numbers(call)[:2][:: -1 if call.get("invert") == "on" else 1]
-    except NotRenderedError:
-        return "NA"
-    places = call.get("dec") if call.get("dec") in tuple("0123456789") else "2"
-    return f"{100 * (new - old) / old:+.{places}f}%".replace("-", "−") if old else "NA"
-
-
-def _winning_share(_: str, call: Call) -> str:
-    won, lost, *tied = _numbers(call)
-    played = won + lost + sum(tied)
-    return f"{(won + sum(tied) / 2) / played:.3f}".removeprefix("0") if played else "–"
-
-
 def _pairs(_: str, call: Call) -> str:
     """A row for each two unnamed arguments, a label and a number."""
     words = [call.get(str(at)) for at in range(1, len(call.arguments) + 1)]
     pairs = zip(words[::2], words[1::2], strict=False)
-    return "".join(f"\n|-\n| {a}\n| {_group_digits(b, call)}" for a, b in pairs if a or b)
+    return "".join(f"\n|-\n| {a}\n| {numbers.group_digits(b, call)}" for a, b in pairs if a or b)
 
 
 def _coordinates(_: str, call: Call) -> str:
@@ -108,23 +55,29 @@ def _switch(value: str, call: Call) -> str:
 
 FUNCTIONS: dict[str, Callable[[str, Call], str]] = {
     "age": dates.years_between,
-    "change": _change,
+    "change": numbers.change,
     "convert": units.convert,
     "coordinates": _coordinates,
     "country": lambda value, call: call.countries.get(value, value),
     "date": dates.show_date,
     "days": dates.days_between,
     "equal": lambda value, call: call.get("3" if value == call.get("2") else "4"),
+    "expression": lambda value, call: arithmetic.evaluate(value),
     "hide": lambda value, call: "",
     "join": lambda value, call: value.join(call.positional),
     "lower": lambda value, call: value.lower(),
-    "number": _group_digits,
+    "month": dates.month_name,
+    "number": numbers.group_digits,
     "olympic": _olympic,
+    "ordinal": numbers.ordinal,
     "pairs": _pairs,
-    "percentage": _percentage,
+    "percentage": numbers.percentage,
+    "round": numbers.rounded,
     "second_date": dates.show_second_date,
+    "share_won": numbers.share_won,
     "switch": _switch,
     "unqualified": lambda value, call: value.partition(" (")[0] if "[" not in value else value,
     "upper": lambda value, call: value.upper(),
-    "winning_share": _winning_share,
+    "winning_share": numbers.winning_share,
+    "years_and_days": dates.years_and_days,
 }

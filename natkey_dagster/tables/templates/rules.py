@@ -13,7 +13,7 @@ from natkey_dagster.tables.resources import read_toml
 from natkey_dagster.tables.templates.calls import Call
 from natkey_dagster.tables.templates.patterns import compile_rule
 
-_BUILT_IN = ("countries", "text", "tables")
+_BUILT_IN = ("countries", "subjects", "text", "tables")
 _SECTIONS = ("templates", "countries")
 _COUNTRY_RULE = ["[[File:Flag.svg]] [[${0:country}|${name|0:country}]]"]
 
