@@ -37,7 +37,7 @@ class Row:
         self.cells = cells
         self.texts: list[str] = [*texts]
         self.markup: list[Markup | None] = [*markup]
-        self.heads: int = heads.count(True)
+        self.heads: int = sum(heads)
         self.spans = any(spans)
         self.is_footer = is_footer
         self.written = cells

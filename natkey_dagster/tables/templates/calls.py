@@ -7,8 +7,18 @@ from functools import cached_property
 
 from natkey_dagster.tables.limits import MAX_NESTING, check_limit
 
-# A call with no other call inside is matched whole; that is nearly all of them.
-_BRACES = re.compile(r"\{\{(?:[^{}]*+\}\}(?!\})|\{*+)|\}\}++")
+
+def _after_two_braces(depth: int) -> str:
+    """A pattern for the rest of a call or parameter with up to `depth` levels of others inside."""
+    inner = rf"|\{{\{{{_after_two_braces(depth - 1)}" if depth else ""
+    body = r"[^{}]*+(?:(?:\{(?!\{)|\}(?!\})" + inner + r")[^{}]*+)*+"
+    return rf"(?:(?!\{{){body}|\{{(?!\{{){body}\}})\}}\}}"
+
+
+# Nearly all calls are matched whole. The braces of the others are paired one run at a time.
+_REST = _after_two_braces(2)
+WHOLE_CALL = re.compile(rf"(\{{(?<!\{{\{{)\{{{_REST})")
+_BRACES = re.compile(rf"\{{\{{(?:{_REST}|\{{*+)|\}}\}}++")
 _BRACE_PAIR = re.compile(r"\{\{|\}\}")
 _ARGUMENT_MARK = re.compile(r"\[\[|\]\]|\{\{|\}\}|[|=]")
 _PIPE_IN_LINK = re.compile(r"\[\[[^\[\]|]*+\|")

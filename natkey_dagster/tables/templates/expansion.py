@@ -7,7 +7,13 @@ from functools import lru_cache
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.limits import MAX_GROWTH, check_limit
 from natkey_dagster.tables.memo import Memo
-from natkey_dagster.tables.templates.calls import Call, NotRenderedError, find_calls, split_call
+from natkey_dagster.tables.templates.calls import (
+    WHOLE_CALL,
+    Call,
+    NotRenderedError,
+    find_calls,
+    split_call,
+)
 from natkey_dagster.tables.templates.rules import Rule, rules_of, spaced
 
 CALLED = "\x01"
@@ -15,7 +21,6 @@ CALLED = "\x01"
 
 INVOKE = "#invoke:"
 
-_FLAT_CALL = re.compile(r"(\{(?<!\{\{)\{[^{}]*+\}\})")
 _CANONICAL = str.maketrans({"|": "&#124;", "!": "&#33;", "\n": " "})
 _LINK_OR_MARK = re.compile(r"(\[\[[^\[\]\n]*+\]\])|[|!\n]")
 _FIXED_TEXT = 10_000
@@ -36,8 +41,8 @@ class Templates:
     def expand(self, text: str) -> str:
         if "{{" not in text:
             return text
-        pieces = _FLAT_CALL.split(text)
-        if "{{" not in "".join(pieces[::2]):  # No call is inside another.
+        pieces = WHOLE_CALL.split(text)
+        if "{{" not in "".join(pieces[::2]):
             pieces[1::2] = map(self._calls.__getitem__, pieces[1::2])
             return "".join(pieces)
         pieces, done = [], 0

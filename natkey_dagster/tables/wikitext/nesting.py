@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from natkey_dagster.tables.alternation import any_of
+from natkey_dagster.tables.limits import MAX_NESTING, check_limit
+from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
 
 _TAGS = ("table", "caption", "tr", "td", "th")
-TABLE_TAG = re.compile(rf"<({any_of([*_TAGS, *('/' + tag for tag in _TAGS)])})(?=[\s/>])([^<>]*+)>")
+_TAG_START = rf"<({any_of([*_TAGS, *('/' + tag for tag in _TAGS)])})(?=[\s/>])"
+TABLE_TAG = re.compile(_TAG_START + r"([^<>]*+)>")
+_BROKEN_TAG = re.compile(_TAG_START + r"[^<>\n]*+\n[^<>]*+>")
+_ROW_START = re.compile(r"\n(?=\|-|<[Tt][Rr])")
 _LINE_MARK = re.compile(r":*+[ \t]*+\{\||\|[-+}]?|!")
+_APART = [(mark, NOTHING.join(mark)) for mark in ("\n|", "\n!", "||", "||", "!!", "!!")]
 _TAG_OF_MARK = {"|": "td", "!": "th", "|+": "caption"}
 _MARK_OF_TAG = {tag: mark for mark, tag in _TAG_OF_MARK.items()}
 
@@ -17,16 +25,47 @@ Event = tuple[str, str]
 """A tag's name and attributes, or '' and text."""
 
 
-def flatten(text: str) -> tuple[str, bool]:
-    """The outer table with inner ones as their text, and whether there were any.
+class _State(NamedTuple):
+    """Where the browser and MediaWiki are, between two stretches of rows."""
 
-    Follows the browser: text outside cells is moved out of the table, a cell opens a row if none
-    is open, and a table that opens outside any cell ends the one before it.
+    in_cell: tuple[bool, ...] = ()
+    """For each table that the browser has open."""
+    row_attributes: tuple[str | None, ...] = ()
+    """For each open wikitext table, the attributes of a row that its next cell will open."""
+    in_row: bool = False
+    has_nested: bool = False
+    has_ended: bool = False
+
+
+def flatten(text: str) -> tuple[str, bool]:
+    """The outer table with inner ones as their text, and whether there were any."""
+    pieces = []
+    state = _State()
+    for rows in _ROW_START.split(_BROKEN_TAG.sub(_on_one_line, text)):
+        piece, state = _rewriter(state)[rows]
+        pieces.append(piece)
+        if state.has_ended:
+            break
+    return "".join(pieces), state.has_nested
+
+
+@lru_cache(maxsize=32)
+def _rewriter(state: _State) -> Memo[tuple[str, _State]]:
+    """Revisions repeat rows, and a row that is met in the same state reads the same."""
+    check_limit(max(len(state.in_cell), len(state.row_attributes)), MAX_NESTING, "nested tables")
+    return Memo(partial(_rewrite, state), 500_000)
+
+
+def _rewrite(state: _State, rows: str) -> tuple[str, _State]:
+    """Follow the browser.
+
+    Text outside cells is moved out of the table, a cell opens a row if none is open, and a table
+    that opens outside any cell ends the one before it.
     """
     out: list[str] = []
-    in_cell: list[bool] = []
-    has_nested = in_row = False
-    for tag, value in _events(text):
+    in_cell, row_attributes = [*state.in_cell], [*state.row_attributes]
+    in_row, has_nested = state.in_row, state.has_nested
+    for tag, value in _events(rows, row_attributes):
         if not tag:
             if in_cell and in_cell[0]:
                 out.append(_inert(value) if "|" in value or "!" in value else value)
@@ -34,7 +73,7 @@ def flatten(text: str) -> tuple[str, bool]:
         if in_cell and (tag == "/table" or (tag == "table" and not in_cell[-1])):
             in_cell.pop()
             if not in_cell:
-                break
+                return "".join(out), _State(has_nested=has_nested, has_ended=True)
         if tag == "table":
             has_nested |= bool(in_cell)
             out.append(f"\n{NOTHING}" if in_cell else "{|" + _one_line(value))
@@ -49,13 +88,13 @@ def flatten(text: str) -> tuple[str, bool]:
                 out.append(f"\n{_MARK_OF_TAG[tag]} {_one_line(value)} | ")
             in_cell[0] = tag in _MARK_OF_TAG
             in_row = tag in ("tr", "td", "th") or (in_row and tag in ("/td", "/th"))
-    return "".join(out), has_nested
+    return "".join(out), _State(tuple(in_cell), tuple(row_attributes), in_row, has_nested)
 
 
 def _inert(text: str) -> str:
     """The text with nothing in it that would begin a new cell."""
-    for mark in ("\n|", "\n!", "||", "||", "!!", "!!"):
-        text = text.replace(mark, NOTHING.join(mark))
+    for mark, apart in _APART:
+        text = text.replace(mark, apart)
     return text
 
 
@@ -63,11 +102,9 @@ def _one_line(attributes: str) -> str:
     return attributes.replace("\n", " ").replace("|", " ").replace("[[", "").replace("!!", "")
 
 
-def _events(text: str) -> Iterator[Event]:
+def _events(text: str, row_attributes: list[str | None]) -> Iterator[Event]:
     """The table tags and text that MediaWiki would send to the browser."""
-    row_attributes: list[str | None] = []
-    """For each open wikitext table, the attributes of a row that its next cell will open."""
-    for line in _join_tags(text).split("\n"):
+    for line in text.split("\n"):
         match = _LINE_MARK.match(line)
         mark, rest = (match[0], line[match.end() :]) if match else ("", line)
         if mark.endswith("{|"):
@@ -91,8 +128,8 @@ def _events(text: str) -> Iterator[Event]:
                 yield from _html_events(content)
 
 
-def _join_tags(text: str) -> str:
-    return TABLE_TAG.sub(lambda match: match[0].replace("\n", " "), text)
+def _on_one_line(tag: re.Match[str]) -> str:
+    return tag[0].replace("\n", " ")
 
 
 def _html_events(text: str) -> Iterator[Event]:

@@ -98,7 +98,7 @@ class _Reader:
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
             text = "{|" + text
         if not text.startswith("{|") or _INNER_TABLE.search(text, 2) or TABLE_TAG.search(text):
-            text, has_nested = flatten(_SPARE_OPENER.sub("", text))
+            text, has_nested = flatten(_SPARE_OPENER.sub("", text) if CALLED in text else text)
         if end := _END.search(text):
             text = text[: end.end() - len("\n|}")]
         opener, *chunks = _ROW_MARK.split(text)
