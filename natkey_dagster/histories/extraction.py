@@ -1,17 +1,17 @@
 """The tables in a page's revisions, with each distinct table text parsed once."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
-
-from xxhash import xxh3_64_intdigest
 
 from natkey_dagster.dumps.export import Revision
 from natkey_dagster.errors import LimitError
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.parse import parse_table
-from natkey_dagster.tables.wikitext.scan import Span, neighbours, scan
+from natkey_dagster.tables.wikitext.parts import fingerprint
+from natkey_dagster.tables.wikitext.scan import Scanner, Span, neighbours, scanner_of
 
 
 class Moment(NamedTuple):
@@ -54,17 +54,12 @@ class Rejection(NamedTuple):
 class Known(NamedTuple):
     """What is already stored of a page, and so is not read again."""
 
-    revisions: Container[tuple[int, int, int | None]] = frozenset()
+    revisions: Collection[tuple[int, int, int | None]] = frozenset()
     """(timestamp, revision id, checksum)"""
     contents: Mapping[int, Moment] = {}
 
 
 NOTHING_KNOWN = Known()
-
-
-def fingerprint(text: str) -> int:
-    """UTF-16 is the quickest encoding to reach from how Python holds most wikis' text."""
-    return xxh3_64_intdigest(text.encode("utf-16-le", "surrogatepass"))
 
 
 @dataclass(slots=True)
@@ -90,54 +85,62 @@ class PageTables:
         known: Known = NOTHING_KNOWN,
     ) -> None:
         self.title = self.title or title
-        for revision in sorted(revisions, key=lambda each: (each.timestamp, each.id)):
+        ordered = sorted(revisions, key=attrgetter("timestamp", "id"))
+        scanner = scanner_of(dialect)
+        is_history = len(ordered) > 1 or self.newest is not None
+        placed: list[Span] = []
+        placements: tuple[Placement, ...] = ()
+        for revision in ordered:
             moment = Moment(revision.timestamp, revision.id)
             if self.newest is None or moment >= self.newest:
                 self.newest, self.title = moment, title
-            checksum = None if revision.text is None else fingerprint(revision.text)
-            if (*moment, checksum) not in known.revisions:
-                self.snapshots.append(self._snapshot(revision, moment, checksum, dialect, known))
-                self.size += 1
+            if known.revisions and (*moment, _checksum(revision)) in known.revisions:
+                continue
+            checksum, spans, reason = _scanned(revision, scanner, is_history)
+            if reason:
+                self.rejections.append(Rejection(revision.id, None, reason))
+            if spans != placed:
+                for span in spans:
+                    if self._is_first(span.fingerprint, moment, known):
+                        self._parse(span, revision.text or "", moment, dialect)
+                placed = spans
+                placements = tuple([Placement(s.fingerprint, s.line, s.section) for s in spans])
+            self.snapshots.append(Snapshot(moment, checksum, placements))
+            self.size += 1
 
-    def _snapshot(
-        self,
-        revision: Revision,
-        moment: Moment,
-        checksum: int | None,
-        dialect: Dialect,
-        known: Known,
-    ) -> Snapshot:
-        if revision.text is None:
-            if revision.rejected:
-                self.rejections.append(Rejection(revision.id, None, revision.rejected))
-            return Snapshot(moment, None)
-        try:
-            spans = scan(revision.text, dialect)
-        except LimitError as error:
-            self.rejections.append(Rejection(revision.id, None, str(error)))
-            return Snapshot(moment, None)
-        placements = []
-        for span in spans:
-            content_id = fingerprint(span.source)
-            held = self.contents.get(content_id)
-            first_seen = held.first_seen if held else known.contents.get(content_id)
-            if first_seen is None or moment < first_seen:
-                self._parse(content_id, span, revision.text, moment, dialect)
-            placements.append(Placement(content_id, span.line, span.section))
-        return Snapshot(moment, checksum, tuple(placements))
+    def _is_first(self, content_id: int, moment: Moment, known: Known) -> bool:
+        """Whether this is the earliest that the table text has been seen."""
+        held = self.contents.get(content_id)
+        first_seen = held.first_seen if held else known.contents.get(content_id)
+        return first_seen is None or moment < first_seen
 
-    def _parse(
-        self, content_id: int, span: Span, text: str, moment: Moment, dialect: Dialect
-    ) -> None:
-        if content_id in self._rejected_contents:
+    def _parse(self, span: Span, text: str, moment: Moment, dialect: Dialect) -> None:
+        if span.fingerprint in self._rejected_contents:
             return
         try:
             table = parse_table(span.source, dialect)
         except LimitError as error:
-            self._rejected_contents.add(content_id)
+            self._rejected_contents.add(span.fingerprint)
             self.rejections.append(Rejection(moment.revision_id, span.line, str(error)))
             return
         if self.wants_paragraphs and table.kind == "data":
             table.text_before, table.text_after = neighbours(text, span, dialect)
-        self.contents[content_id] = Content(moment, table)
+        self.contents[span.fingerprint] = Content(moment, table)
         self.size += len(table.rows)
+
+
+def _checksum(revision: Revision) -> int | None:
+    return None if revision.text is None else fingerprint(revision.text)
+
+
+def _scanned(
+    revision: Revision, scanner: Scanner, is_history: bool
+) -> tuple[int | None, list[Span], str]:
+    """The revision's checksum and tables, or why it is set aside."""
+    if revision.text is None:
+        return None, [], revision.rejected
+    try:
+        checksum, spans = scanner.scan(revision.text, is_history)
+    except LimitError as error:
+        return None, [], str(error)
+    return checksum, spans, ""

@@ -1,12 +1,12 @@
 """Dumps that lie in a home and have not been run."""
 
-from natkey_dagster.histories.extraction import fingerprint
 from natkey_dagster.pipeline.extraction import Selection, fingerprint_file
 from natkey_dagster.pipeline.fetching import arrived_dumps
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.partition import Partition
+from natkey_dagster.tables.wikitext.parts import fingerprint
 
 
 def waiting_dumps(home: Home) -> dict[str, Partition]:

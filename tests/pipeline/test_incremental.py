@@ -49,7 +49,7 @@ def test_a_second_full_dump_parses_and_predicts_only_what_is_new(home, deliver, 
     deliver(1, *known)
     ids = sql(home, "SELECT table_id FROM current_keys ORDER BY ALL")
     scanned, parsed = [], []
-    for name, calls in (("scan", scanned), ("parse_table", parsed)):
+    for name, calls in (("_scanned", scanned), ("parse_table", parsed)):
         real = getattr(extraction, name)
         monkeypatch.setattr(extraction, name, lambda *a, c=calls, f=real: c.append(1) or f(*a))
     deliver(2, *known, Edit(1, 3, lakes() + cups(5)), Edit(2, 4, "Prose.\n" + lakes(5)))

@@ -1,7 +1,11 @@
+import random
+
 import pytest
 
+from benchmarks.tables.fuzz import is_scanned_as_if_alone, random_history
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.wikitext.scan import neighbours, scan
+from natkey_dagster.tables.wikitext import parts
+from natkey_dagster.tables.wikitext.scan import Scanner, neighbours, scan
 
 TABLE = "{|\n| oak\n|}"
 
@@ -76,3 +80,21 @@ def test_an_opener_on_the_line_of_a_table_is_its_header(tables, lead):
     assert second.rows == [["oak"]]
     outer, _ = tables(f"{{|\n|\n{inner}\n| elm\n|}}")
     assert outer.rows[0][1:] == ["elm"]
+
+
+@pytest.mark.parametrize("prose_length", [1, 1000])
+def test_the_revision_before_never_changes_a_scan(monkeypatch, prose_length):
+    monkeypatch.setattr(parts, "_PROSE_LENGTH", prose_length)
+    generator = random.Random(0)
+    for _ in range(2000):
+        history = list(random_history(generator))
+        assert all(map(is_scanned_as_if_alone, history)), history
+
+
+def test_only_the_changed_lines_are_scanned_again(monkeypatch):
+    scanner, page = Scanner(Dialect.of()), f"{TABLE}\n%s\n{TABLE}\nEnd."
+    scanner.scan(page % "== Old ==")
+    read, pair = [], parts.pair
+    monkeypatch.setattr(parts, "pair", lambda text, marks: read.append(text) or pair(text, marks))
+    _, (_, second) = scanner.scan(page % "== New ==\nText.")
+    assert (read, second.line, second.section) == (["== New ==\nText.\n"], 6, "New")

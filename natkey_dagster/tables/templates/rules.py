@@ -79,7 +79,7 @@ class Rules:
 
 
 def _name_pattern(name: str) -> str:
-    return re.escape(name).replace(r"\ ", "[ _]++").replace(r"\*", "[^{}|<]{0,80}")
+    return re.escape(name).replace(r"\ ", "[ _]++").replace(r"\*", r"[^{}|<\n]{0,80}")
 
 
 def spaced(name: str) -> str:

@@ -5,6 +5,7 @@ times faster than the start of every line.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from enum import IntEnum
 
@@ -13,9 +14,10 @@ from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.templates.calls import call_ends
 from natkey_dagster.tables.templates.expansion import INVOKE, templates_of
 from natkey_dagster.tables.templates.rules import rules_of
+from natkey_dagster.tables.wikitext.preprocess import MASKED_TAGS, mask
 
-_HTML_TABLE = re.compile(r"<(/?)(?i:table)(?=[\s>])[^<>]*+>")
-_CLOSER = re.compile(r"\}(?<=\|\})")
+_TAG = re.compile(rf"<(?:!--|({any_of(['table', '/table', *MASKED_TAGS])})\b((?:\s[^<>]*+)?>)?)")
+_CLOSER = re.compile(r"\}(?<=\|\})(?<![^\n \t]\|\})")
 _REST_OF_CALL = re.compile(r"[^{}]*+\}\}")
 _LIKELY_CLOSER = re.compile(
     r"\n\{\{(?i:[^{}|\n]{0,40}(?:\bend|bottom|footer)|end\b[^{}|\n]*+)\s*+[|}]"
@@ -29,7 +31,11 @@ class Kind(IntEnum):
     OPEN = 2
     OPEN_HTML = 3
     WHOLE = 4
+    UNFINISHED = 5
+    """A tag or call that is plain text now, but that a change further down could finish."""
 
+
+_TAG_KINDS = {"table": Kind.OPEN_HTML, "/table": Kind.CLOSE_ANY}
 
 Mark = tuple[int, int, Kind]
 """Where a mark starts and ends, and its kind."""
@@ -43,29 +49,32 @@ class Marks:
         prefix = any_of([f"{name}:" for name in ("template", dialect.template_namespace) if name])
         self._brace = re.compile(
             r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|"
-            rf"\s*+(?:{prefix}|{any_of([INVOKE])}\s*+|)({names})\s*+(?=[|}}])))"
+            rf"\s*+(?:{prefix}|{any_of([INVOKE])}[ \t]*+|)({names})\s*+(?=[|}}])|"
+            r"(?:[^\S\n]*+|[^{}|\n]*+(?=\n)(?!\s*+[|}]))(?=\n)()))"
         )
         self._rule = templates_of(dialect).rule
 
-    def any_in(self, text: str, has_tags: bool) -> bool:
-        """False for a page that cannot hold a table, as most cannot."""
-        if self._brace.search(text) or _CLOSER.search(text):
-            return True
-        return has_tags and _HTML_TABLE.search(text) is not None
-
-    def find(self, text: str, has_tags: bool) -> list[Mark]:
-        """The marks in a page whose comments and literal text are masked."""
-        marks = [*self._braces(text), *_closers(text)]
-        if has_tags:
-            for tag in _HTML_TABLE.finditer(text):
-                marks.append((*tag.span(), Kind.CLOSE_ANY if tag[1] else Kind.OPEN_HTML))
-        return marks
+    def find(self, text: str) -> tuple[str, list[Mark]]:
+        """The text with its comments and literal text masked, and the marks in that, in order."""
+        marks: list[Mark] = []
+        if "<" in text and (first := _TAG.search(text)):
+            text = text[: first.start()] + mask(text[first.start() :])
+            marks += map(_tag_mark, _TAG.finditer(text, first.start()))
+        if "{" in text:
+            marks += self._braces(text)
+            marks.sort()
+        if "}" in text:
+            marks = sorted([*marks, *_closers(text, marks)])
+        return text, marks
 
     def _braces(self, text: str) -> Iterator[Mark]:
         previous, opened = 0, -1
         ends: dict[int, int] | None = None
         for match in self._brace.finditer(text):
             start, end = match.span()
+            if match[2] is not None:
+                yield start, end, Kind.UNFINISHED
+                continue
             if not match[1]:
                 if _starts_line(text, previous, start, " \t:"):
                     yield start, end, Kind.CLOSE if match[0] == "{{!}}}" else Kind.OPEN
@@ -76,8 +85,8 @@ class Marks:
                 else:
                     ends = call_ends(text) if ends is None else ends
                     call_end = ends.get(start, 0)
-                if call_end:
-                    yield start, call_end, Kind.WHOLE if rule.opens else Kind.CLOSE_ANY
+                kind = Kind.WHOLE if rule.opens else Kind.CLOSE_ANY
+                yield (start, call_end, kind) if call_end else (start, end, Kind.UNFINISHED)
             # On the line of a {|, an opener only gives that table its header.
             elif rule and rule.opens and (opened != previous or "\n" in text[previous:start]):
                 yield start, end, Kind.OPEN
@@ -89,12 +98,17 @@ def likely_closers(text: str) -> list[Mark]:
     return [(call.start(), call.start(), Kind.CLOSE) for call in _LIKELY_CLOSER.finditer(text)]
 
 
-def _closers(text: str) -> Iterator[Mark]:
+def _tag_mark(tag: re.Match[str]) -> Mark:
+    """Of the tags that are left after masking, all but whole table tags lack their end."""
+    return *tag.span(), _TAG_KINDS.get(tag[1].lower() if tag[2] else "", Kind.UNFINISHED)
+
+
+def _closers(text: str, marks: list[Mark]) -> Iterator[Mark]:
     previous = 0
     for match in _CLOSER.finditer(text):
         end = match.end()
         start = end - len("|}")
-        if _starts_line(text, previous, start, " \t") and not _ends_call(text, previous, end):
+        if _starts_line(text, previous, start, " \t") and not _ends_call(text, end, marks):
             yield start, end, Kind.CLOSE
         previous = end
 
@@ -107,9 +121,13 @@ def _starts_line(text: str, floor: int, at: int, indent: str) -> bool:
     return (newline >= 0 or floor == 0) and not text[newline + 1 : at].strip(indent)
 
 
-def _ends_call(text: str, floor: int, end: int) -> bool:
+def _ends_call(text: str, end: int, marks: list[Mark]) -> bool:
     """Whether this |} is the start of a |}} that ends a template within the table."""
     if not text.startswith("}", end):
         return False
-    opener = text.rfind("{|", floor, end)
-    return opener < 0 or text.count("{{", opener, end) > text.count("}}", opener, end)
+    latest = bisect_left(marks, (end,)) - 1
+    if latest < 0 or not text.startswith("{|", opener := marks[latest][0]):
+        return True
+    if text.rfind("|}", opener, end - len("|}")) >= 0:
+        return True
+    return text.count("{{", opener, end) > text.count("}}", opener, end)

@@ -12,7 +12,7 @@ _UNSEEN = (
     "indicator", "section",
 )  # fmt: skip
 _OPAQUE = ("nowiki", "pre", "source", "syntaxhighlight", "math", "includeonly")
-MASKED_TAGS = (*_OPAQUE, "noinclude", "onlyinclude")
+MASKED_TAGS = (*_OPAQUE, "noinclude", "onlyinclude", "/noinclude", "/onlyinclude")
 _OPENER, _OPAQUE_OPENER = (
     re.compile(rf"<(!--|{any_of(names)})(?:(?<=-)|(?=[\s/>])[^<>]*+>)")
     for names in (_LITERAL + _UNSEEN, _OPAQUE)

@@ -4,20 +4,17 @@ import re
 
 _REACH = 3000
 """How many characters to look for a paragraph. A longer one is cut."""
-_HEADING = re.compile(r"(={1,6})([^\n]+)\1[ \t]*+$", re.M)
+_HEADING = re.compile(r"^(={1,6})([^\n]+)\1[ \t]*+$", re.M)
 _NOT_PROSE = ("=", "|", "!", "{|", "}}", "{{", "<", "[[File:", "[[Image:", "[[Category:", "__")
 
 
-def last_heading(text: str, floor: int, at: int) -> slice | None:
-    """Where the text of the last heading between `floor` and `at` is."""
-    while True:
-        at = text.rfind("\n=", floor, at)
-        if at < 0 < floor:
-            return None
-        if heading := _HEADING.match(text, at + 1):
+def last_heading(text: str, floor: int, at: int) -> slice:
+    """Where the text is of the last heading that starts between `floor` and `at`; maybe empty."""
+    while at > floor:
+        at = max(text.rfind("\n=", floor, at) + 1, floor)
+        if heading := _HEADING.match(text, at):
             return slice(*heading.span(2))
-        if at < 0:
-            return None
+    return slice(0)
 
 
 def before(text: str, start: int) -> str:

@@ -1,0 +1,124 @@
+"""Cut a page into parts whose tables are the same whatever other parts stand around them."""
+
+from codecs import utf_16_le_encode
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from natkey_dagster.tables.limits import MAX_NESTING, MAX_PAGE_CHARACTERS, check_limit
+from natkey_dagster.tables.wikitext.extents import pair
+from natkey_dagster.tables.wikitext.marks import Marks
+from natkey_dagster.tables.wikitext.surroundings import last_heading
+
+_PROSE_LENGTH = 2500
+"""Characters in a part without tables. Short parts are quick to scan, and few quick to compare."""
+
+
+class Found(NamedTuple):
+    """A table, with its place counted from the start of its part."""
+
+    source: str
+    fingerprint: int
+    start: int
+    lines_above: int
+    heading: str
+    """The wikitext of the part's last heading above the table, or ''."""
+
+
+class Part:
+    """A run of whole lines. Few have a table below them, so what that needs is found on demand."""
+
+    def __init__(self, text: str, masked: str, extents: list[list[int]]) -> None:
+        self.text = text
+        self.encoded = _encode(text)
+        self.tables: list[Found] = []
+        self._masked = masked
+        lines, heading, previous = 0, "", 0
+        for start, end in extents:
+            lines += text.count("\n", previous, start)
+            heading = text[last_heading(masked, previous, start)] or heading
+            source, previous = text[start:end], start
+            self.tables.append(Found(source, fingerprint(source), start, lines, heading))
+
+    @cached_property
+    def lines(self) -> int:
+        return self.text.count("\n")
+
+    @cached_property
+    def last_heading(self) -> str:
+        return self.text[last_heading(self._masked, 0, len(self.text))]
+
+
+def fingerprint(text: str) -> int:
+    return xxh3_64_intdigest(_encode(text))
+
+
+def joint_fingerprint(parts: list[Part]) -> int:
+    """That of their texts together."""
+    return xxh3_64_intdigest(b"".join([part.encoded for part in parts]))
+
+
+def _encode(text: str) -> bytes:
+    """UTF-16 is the quickest encoding to reach from how Python holds most wikis' text."""
+    return utf_16_le_encode(text, "surrogatepass")[0]
+
+
+class Stretch:
+    """A page, or some of its lines, with the extents of its tables."""
+
+    def __init__(self, text: str, marks: Marks) -> None:
+        self._text = text
+        self._masked, found = marks.find(text)
+        self._pairing = pair(self._masked, found)
+        self.is_tidy = self._pairing.is_tidy
+
+    @property
+    def ends_line(self) -> bool:
+        """Whether a new line follows, and not in a comment."""
+        return self._masked[-1:] in "\n"
+
+    def whole(self) -> Part:
+        return Part(self._text, self._masked, self._extents())
+
+    def parts(self) -> list[Part]:
+        """Of a tidy stretch: each outermost table's lines, and the prose between them."""
+        parts = []
+        waiting = self._extents()[::-1]
+        floor = 0
+        for limit in self._cuts():
+            if limit > floor:
+                extents = []
+                while waiting and waiting[-1][0] < limit:
+                    start, end = waiting.pop()
+                    extents.append([start - floor, end - floor])
+                text = self._text[floor:limit]
+                masked = text if self._masked is self._text else self._masked[floor:limit]
+                parts.append(Part(text, masked, extents))
+                floor = limit
+        return parts
+
+    def _cuts(self) -> Iterator[int]:
+        masked, size = self._masked, len(self._masked)
+        at = 0
+        for start, end in [*sorted(self._pairing.extents + self._pairing.ties), [size, size]]:
+            if start >= at:
+                line = masked.rfind("\n", at, start) + 1
+                while at < line:
+                    yield at
+                    at = masked.find("\n", at + _PROSE_LENGTH, line) + 1 or line
+                yield at
+            if end >= at:
+                at = masked.find("\n", end) + 1 or size
+        yield size
+
+    def _extents(self) -> list[list[int]]:
+        if extents := self._pairing.extents:
+            check_limit(self._pairing.depth, MAX_NESTING, "nested tables")
+            check_size(sum([end - start for start, end in extents]))
+        return extents
+
+
+def check_size(characters: int) -> None:
+    check_limit(characters, MAX_PAGE_CHARACTERS, "characters in a page's tables")
