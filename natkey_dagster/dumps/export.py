@@ -33,7 +33,8 @@ __all__ = [
     "read_site",
 ]
 
-BATCH_SIZE = 8 << 20
+BATCH_SIZE = 1 << 20
+"""Each pass over a batch is twice as fast if it fits the processor's cache."""
 MAX_REVISION_SIZE = 32 << 20
 """Bytes of XML. Wikipedia allows 2 MiB of text, and its largest old revisions have about 10."""
 MAX_HEAD_SIZE = 1 << 20
@@ -66,31 +67,32 @@ def read_site(path: Path) -> Site:
 def read_batches(path: Path, size: int = BATCH_SIZE) -> Iterator[Batch]:
     """Cut a dump into batches of about `size` bytes of XML.
 
-    A batch ends with a page if it can. A longer page is cut after a revision, and each of its
-    batches repeats the page's head. The cuts depend on the XML alone, not on its compression.
+    A page may be cut after any revision, and each of its batches repeats the page's head.
+    The cuts depend on the XML alone, not on its compression.
     """
     with open_measured(path) as (stream, bytes_read):
         cutter = _Cutter(stream, path)
         site = cutter.read_site()
         consumed = 0
-        for index, (xml, start) in enumerate(cutter.cut(min(size, MAX_REVISION_SIZE))):
+        for xml, start in cutter.cut(min(size, MAX_REVISION_SIZE)):
             progress = max(bytes_read() - consumed, 0)
             consumed += progress
-            yield Batch(index, site, progress, xml, start)
+            yield Batch(site, progress, xml, start)
 
 
 def read_pages(path: Path, namespaces: Collection[int] | None = ARTICLES) -> Iterator[Page]:
-    """The pages of a dump. A long page comes in several parts, one after the other."""
+    """The pages of a dump. A page may come in several parts, one after the other."""
     for batch in read_batches(path):
         yield from batch.pages(namespaces)
 
 
 class _Cutter:
+    """Its buffer starts between pages. A page that was cut keeps its head there."""
+
     def __init__(self, stream: BinaryIO, path: Path) -> None:
         self._stream = stream
-        self._buffer = b""
+        self._buffer = bytearray()
         self._position = Position(str(path))  # of the buffer's first byte
-        self._open_head = b""  # of the page in which the buffer starts, if it starts in one
 
     def read_site(self) -> Site:
         self._fill(_START)
@@ -104,8 +106,8 @@ class _Cutter:
                 raise self._position.error(f"no page starts within {MAX_HEAD_SIZE:,} bytes")
             if not self._fill(2 * len(self._buffer)) and not _HEAD_END.search(self._buffer):
                 raise self._truncated()
-        site = _parse_site(self._buffer[: end.start()] + b"</mediawiki>", self._position)
-        self._drop(end.start())
+        site = _parse_site(self._first(end.start(), b"</mediawiki>"), self._position)
+        self._replace(0, end.start())
         return site
 
     def cut(self, size: int) -> Iterator[tuple[bytes, Position]]:
@@ -124,49 +126,42 @@ class _Cutter:
 
     def _fill(self, length: int) -> bool:
         """Read until the buffer has this length. False if the file ends first."""
-        parts, missing = [self._buffer], length - len(self._buffer)
         try:
             # In steps, so that an error's position is close to the damage.
-            while missing > 0 and (part := self._stream.read(min(missing, _STEP))):
-                parts.append(part)
-                missing -= len(part)
+            while len(self._buffer) < length and (part := self._stream.read(min(length, _STEP))):
+                self._buffer += part
         except DamagedError as error:
-            self._buffer = b"".join(parts)
             cause = str(error).removeprefix(self._position.file).rstrip(".")
             raise self._place(len(self._buffer)).error(f"the file{cause}") from error
-        self._buffer = b"".join(parts)
-        return missing <= 0
+        return len(self._buffer) >= length
 
     def _last_end(self, limit: int) -> int:
-        """Where to cut: after a page in the second half, else after any revision or page."""
-        page, revision = (self._end_of(tag, limit) for tag in (_PAGE_END, _REVISION_END))
-        return page if page > limit // 2 else max(page, revision)
+        """Where the last revision or page before the limit ends; 0 if none does."""
+        revision = self._end_of(_REVISION_END, 0, limit)
+        return self._end_of(_PAGE_END, revision, limit) or revision
 
-    def _end_of(self, tag: bytes, limit: int) -> int:
-        start = self._buffer.rfind(tag, 0, limit)
-        return start + len(tag) if start >= 0 else 0
+    def _end_of(self, tag: bytes, start: int, limit: int) -> int:
+        found = self._buffer.rfind(tag, start, limit)
+        return found + len(tag) if found >= 0 else 0
 
     def _take(self, length: int, ending: bytes = b"") -> tuple[bytes, Position]:
         """Make whole page elements of the buffer's first bytes and `ending`."""
-        head, start = self._open_head, self._position.before(self._open_head)
-        still_open = self._head_at(length)
-        taken = memoryview(self._buffer)[:length]
-        xml = b"".join((head, taken, ending, _PAGE_END if still_open else b""))
-        self._drop(length)
-        self._open_head = still_open
-        return xml, start
+        closed = self._end_of(_PAGE_END, 0, length)
+        head = self._head_between(closed, length)
+        taken = self._first(length, ending + _PAGE_END if head else b""), self._position
+        self._replace(closed, length, head)
+        return taken
 
-    def _head_at(self, offset: int) -> bytes:
-        """The head of the page that is open at this offset in the buffer, if one is."""
-        closed = self._end_of(_PAGE_END, offset)
-        opened = _PAGE_START.search(self._buffer, closed, offset)
+    def _head_between(self, start: int, limit: int) -> bytes:
+        """What comes before the revisions of the page that opens there, if one does."""
+        opened = _PAGE_START.search(self._buffer, start, limit)
         if opened is None:
-            return b"" if closed else self._open_head
-        limit = min(offset, opened.start() + MAX_HEAD_SIZE)
-        end = self._buffer.find(b"<revision", opened.start(), limit)
+            return b""
+        start = opened.start()
+        end = self._buffer.find(b"<revision", start, min(limit, start + MAX_HEAD_SIZE))
         if end < 0:
-            raise self._place(opened.start()).error("no revision follows the start of this page")
-        return self._buffer[opened.start() : end]
+            raise self._place(start).error("no revision follows the start of this page")
+        return bytes(self._buffer[start:end])
 
     def _take_oversized(self) -> tuple[bytes, Position]:
         """Keep the id and time of the revision that fills the buffer, and skip the rest of it."""
@@ -175,12 +170,13 @@ class _Cutter:
         if known is None:
             raise self._position.error(f"no revision or page ends within {limit}")
         reason = f"the revision is larger than the limit of {limit} of XML"
+        head = self._head_between(0, known.end())
         taken = self._take(known.end(), f'<text {REJECTED}="{reason}"/></revision>'.encode())
         while (end := self._buffer.find(_REVISION_END)) < 0:
-            self._drop(len(self._buffer) - len(_REVISION_END))
-            if not self._fill(_STEP) and _REVISION_END not in self._buffer:
+            self._replace(0, len(self._buffer) - len(_REVISION_END), head)
+            if not self._fill(len(self._buffer) + _STEP) and _REVISION_END not in self._buffer:
                 raise self._truncated()
-        self._drop(end + len(_REVISION_END))
+        self._replace(0, end + len(_REVISION_END), head)
         return taken
 
     def _take_rest(self) -> tuple[bytes, Position]:
@@ -189,20 +185,18 @@ class _Cutter:
             raise self._truncated()
         if extra := _NOT_SPACE.search(self._buffer, end.end()):
             raise self._place(extra.start()).error("the file goes on after </mediawiki>")
-        return self._open_head + self._buffer[: end.start()], self._position.before(self._open_head)
+        return self._first(end.start()), self._position
 
-    def _drop(self, length: int) -> None:
-        self._position = self._place(length)
-        self._buffer = self._buffer[length:]
+    def _first(self, length: int, ending: bytes = b"") -> bytes:
+        return b"".join((memoryview(self._buffer)[:length], ending))
+
+    def _replace(self, closed: int, length: int, head: bytes = b"") -> None:
+        """Put a page's head for the buffer's first bytes, in which no page ends after `closed`."""
+        self._position = self._place(closed).within_page(self._buffer, closed, length).before(head)
+        self._buffer[:length] = head
 
     def _place(self, offset: int) -> Position:
-        """The position of an offset in the buffer."""
-        place = self._position.after(self._buffer, offset)
-        first_end = self._buffer.find(_PAGE_END, 0, offset) if self._open_head else -1
-        if first_end >= 0 and self._buffer.find(_PAGE_END, first_end + 1, offset) < 0:
-            closed = self._open_head + _PAGE_END  # Its title came before the buffer.
-            return place._replace(last_page=place.after(closed, len(closed)).last_page)
-        return place
+        return self._position.after(self._buffer, offset)
 
     def _truncated(self) -> InputError:
         return self._place(len(self._buffer)).error("the file is truncated, it ends inside the XML")

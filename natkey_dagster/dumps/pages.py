@@ -63,14 +63,18 @@ class Position(NamedTuple):
     last_page: str | None = None
     """The title of the last page that ends before this place."""
 
-    def after(self, xml: bytes, length: int) -> "Position":
+    def after(self, xml: bytes | bytearray, length: int) -> "Position":
         """The place `length` bytes into `xml`, which starts here."""
         page_end = xml.rfind(b"</page>", 0, length)
         title = _TITLE.match(xml, xml.rfind(b"<title>", 0, page_end)) if page_end >= 0 else None
         last_page = html.unescape(title[1].decode(errors="replace")) if title else self.last_page
+        return self.within_page(xml, 0, length)._replace(last_page=last_page)
+
+    def within_page(self, xml: bytes | bytearray, start: int, end: int) -> "Position":
+        """The place after `xml[start:end]`, which starts here and ends no page."""
         # Five times faster than bytes.count, and every byte of a dump passes here.
-        lines = np.count_nonzero(np.frombuffer(xml, np.uint8)[:length] == ord("\n"))
-        return Position(self.file, self.offset + length, self.line + int(lines), last_page)
+        lines = np.count_nonzero(np.frombuffer(xml, np.uint8)[start:end] == ord("\n"))
+        return self._replace(offset=self.offset + end - start, line=self.line + int(lines))
 
     def before(self, xml: bytes) -> "Position":
         """Where `xml` would start if it ended here."""
@@ -100,7 +104,6 @@ def parse_xml(xml: bytes, start: Position) -> Any:
 class Batch:
     """Whole page elements as raw XML, to be parsed wherever the work is done."""
 
-    index: int
     site: Site
     progress: int
     """How many bytes of the stored file were read for this batch."""

@@ -50,8 +50,14 @@ class PageHistories:
 
     def resolve(self, table_id: str) -> History:
         """The history that now holds the table for which `table_id` was once made."""
-        _, revision_id, position = table_id.rsplit("-", 2)
-        return self.revisions[int(revision_id)][1][int(position)][0]
+        revision_id, position = origin_of(table_id)
+        return self.revisions[revision_id][1][position][0]
+
+
+def origin_of(table_id: str) -> tuple[int, int]:
+    """The revision for which an id was made, and the table's position there."""
+    _, revision_id, position = table_id.rsplit("-", 2)
+    return int(revision_id), int(position)
 
 
 def match_page(

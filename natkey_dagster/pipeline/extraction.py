@@ -1,17 +1,20 @@
 """From dump files to stored revisions and tables. A finished file is never read again."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow as pa
 from xxhash import xxh3_128_hexdigest
 
+from natkey_dagster.batches import batches
 from natkey_dagster.dumps.export import Batch, Page, read_batches, read_site
 from natkey_dagster.histories.dump import dialect_of
 from natkey_dagster.histories.extraction import NOTHING_KNOWN, PageTables
-from natkey_dagster.pipeline.records import extracted, read_known
+from natkey_dagster.pipeline.records import extracted
+from natkey_dagster.pipeline.restoring import read_known
 from natkey_dagster.pipeline.workers import Workers, perform
 from natkey_dagster.progress import progress
 from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, REVISIONS
@@ -22,6 +25,10 @@ from natkey_dagster.tables.dialect import Dialect
 
 HELD_AT_ONCE = 150_000
 """Rows and revisions that a worker gathers before it writes them."""
+PARCEL_SIZE = 24 << 20
+"""Bytes of XML in one task."""
+LOOKED_UP_AT_ONCE = 12 << 20
+"""Bytes of XML for which the stored revisions are read together."""
 
 
 class Selection(NamedTuple):
@@ -84,9 +91,28 @@ def extract_files(
             for size in workers.run(each.read_file for each in sizes if each not in large):
                 advance(size)
             for reader in large:
-                tasks = (partial(reader.read, [batch]) for batch in reader.batches(advance))
+                parcels = map(_Parcel, _in_groups(reader.batches(advance), PARCEL_SIZE))
+                tasks = (partial(reader.read, parcel) for parcel in parcels)
                 reader.finish(Extract.joined(workers.run(tasks)))
     return Extract.joined(filter(None, (reader.finished() for reader in readers)))
+
+
+class _Parcel:
+    """Batches on their way to a worker. Revisions are so alike that packing them saves time."""
+
+    def __init__(self, group: Iterable[Batch]) -> None:
+        self._packed = [
+            (len(batch.xml), replace(batch, xml=pa.compress(batch.xml, "zstd", asbytes=True)))
+            for batch in group
+        ]
+
+    def __iter__(self) -> Iterator[Batch]:
+        for size, batch in self._packed:
+            yield replace(batch, xml=pa.decompress(batch.xml, size, "zstd", asbytes=True))
+
+
+def _in_groups(stream: Iterable[Batch], size: int) -> Iterator[list[Batch]]:
+    return batches(stream, lambda batch: len(batch.xml), size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,11 +124,11 @@ class _Reader:
     known: Shelf
 
     def finished(self) -> Extract | None:
-        receipt = self.known.lake.read_receipt(self._receipt)
+        receipt = self.known.lake.read_json(self._receipt)
         return receipt and Extract(list(map(Part.from_json, receipt["parts"])), receipt["newest"])
 
     def finish(self, extract: Extract) -> None:
-        self.known.lake.write_receipt(self._receipt, extract._asdict())
+        self.known.lake.write_json(self._receipt, extract._asdict())
 
     @property
     def _receipt(self) -> str:
@@ -117,26 +143,29 @@ class _Reader:
         self.finish(self.read(read_batches(self.path)))
         return self.path.stat().st_size
 
-    def read(self, batches: Iterable[Batch]) -> Extract:
-        extracts = []
+    def read(self, stream: Iterable[Batch]) -> Extract:
+        extracts, held = [], 0
         pages: dict[int, PageTables] = {}
-        for pieces in self._selected(batches):
+        for pieces in self._selected(stream):
             known = read_known(self.known, {piece.id for piece in pieces})
             for piece in pieces:
                 page = pages.setdefault(piece.id, PageTables(piece.id))
+                before = page.size
                 page.read(
                     piece.title, piece.revisions, self.dialect, known.get(piece.id, NOTHING_KNOWN)
                 )
-            if sum(page.size + 1 for page in pages.values()) > HELD_AT_ONCE:
+                held += page.size - before + 1
+            if held > HELD_AT_ONCE:
                 extracts.append(self._write(pages))
-                pages = {}
+                pages, held = {}, 0
         return Extract.joined([*extracts, self._write(pages)])
 
-    def _selected(self, batches: Iterable[Batch]) -> Iterator[list[Page]]:
+    def _selected(self, stream: Iterable[Batch]) -> Iterator[list[Page]]:
         titles, limit = set(self.selection.titles), self.selection.limit
         taken: set[int] = set()
-        for batch in batches:
-            pieces = [piece for piece in batch.pages() if not titles or piece.title in titles]
+        for group in _in_groups(stream, LOOKED_UP_AT_ONCE if self.known.parts else 0):
+            pages = (piece for batch in group for piece in batch.pages())
+            pieces = [piece for piece in pages if not titles or piece.title in titles]
             if limit is not None:
                 for index, piece in enumerate(pieces):
                     taken.add(piece.id)

@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 import pyarrow as pa
 
-from natkey_dagster.histories.history import History
-from natkey_dagster.pipeline.records import read_histories
+from natkey_dagster.histories.history import History, Version
+from natkey_dagster.pipeline.restoring import add_markup, read_histories
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, TABLE_HISTORIES, TABLE_ROWS
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
@@ -49,6 +49,16 @@ class Share:
     def changed_histories(self) -> list[History]:
         contents = self.stored.of(EXTRACTED_TABLES, TABLE_ROWS)
         return _read_changed(contents, self.added.of(TABLE_HISTORIES))
+
+    def changed_groups(self) -> list[tuple[History, Version]]:
+        """The version to predict on, with its markup, for each schema of each changed history."""
+        groups = [
+            (history, version)
+            for history in self.changed_histories()
+            for version in history.representatives().values()
+        ]
+        add_markup(self.stored, groups)
+        return groups
 
 
 def current(shelf: Shelf, dataset: Dataset, columns: list[str] | None = None) -> pl.DataFrame:

@@ -28,11 +28,7 @@ def plan_features(job: Job) -> Iterator[Task]:
 
 
 def _describe(share: Share, corpus: Share, max_arity: int) -> list[Part]:
-    subjects = [
-        Subject(history, version)
-        for history in share.changed_histories()
-        for version in history.representatives().values()
-    ]
+    subjects = [Subject(*group) for group in share.changed_groups()]
     groups = pl.DataFrame(
         [(history.page_id, history.id, version.schema) for history, version in subjects],
         schema=GROUP,

@@ -13,9 +13,10 @@ from math import ceil
 import polars as pl
 
 from natkey_dagster.histories.history import History
-from natkey_dagster.histories.matching import match_page
+from natkey_dagster.histories.matching import match_page, origin_of
 from natkey_dagster.pipeline.job import Job, Share, Task
-from natkey_dagster.pipeline.records import Row, history_row, read_contents, read_snapshots
+from natkey_dagster.pipeline.records import Row, history_row
+from natkey_dagster.pipeline.restoring import read_contents, read_snapshots, turning_points
 from natkey_dagster.store.catalogue.histories import (
     EXTRACTED_TABLES,
     PAGES,
@@ -95,22 +96,18 @@ def _with_changed_tables(share: Share) -> set[int]:
     """Pages with a new revision whose tables differ from those of the revision before it."""
     new = share.added.read(REVISIONS, ["page_id", "revision_id"])
     columns = ["page_id", "timestamp", "revision_id", "checksum", "layout"]
-    turning_points = (
-        share.stored.read(REVISIONS, columns, set(new["page_id"]))
-        .drop_nulls("checksum")
-        .sort("page_id", "timestamp", "revision_id")
-        .filter(pl.col("layout") != pl.col("layout").shift(fill_value=0).over("page_id"))
-    )
-    return set(turning_points.join(new, on=["page_id", "revision_id"], how="semi")["page_id"])
+    turns = turning_points(share.stored.read(REVISIONS, columns, set(new["page_id"])))
+    return set(turns.join(new, on=["page_id", "revision_id"], how="semi")["page_id"])
 
 
 def _changed_histories(share: Share, pages: pl.DataFrame, again: set[int]) -> Iterator[Row]:
     contents = read_contents(share.stored, set(pages["page_id"]))
-    snapshots = read_snapshots(share.stored, contents.keys())
     digests: dict[int, dict[str, int]] = defaultdict(dict)
     stored = share.stored.latest(TABLE_HISTORIES, ["page_id", "digest"], contents.keys())
     for page_id, table_id, digest in stored.select("page_id", "table_id", "digest").iter_rows():
         digests[page_id][table_id] = digest
+    origins = {origin_of(table_id)[0] for table_id in stored["table_id"]}
+    snapshots = read_snapshots(share.stored, contents.keys(), also=origins)
 
     for page_id, title, is_gone in pages.select("page_id", "page_title", "is_gone").iter_rows():
         if page_id not in contents:

@@ -8,7 +8,7 @@ import polars as pl
 
 from natkey_dagster.errors import HomeError
 from natkey_dagster.histories.history import History
-from natkey_dagster.pipeline.records import read_histories
+from natkey_dagster.pipeline.restoring import add_markup, read_histories
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, TABLE_HISTORIES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS, RELATION_PREDICTIONS
@@ -59,7 +59,9 @@ def keyed_histories(
             keys = _by_table(shelf, KEY_PREDICTIONS, stored)
             relations = _by_table(shelf, RELATION_PREDICTIONS, stored)
             current = set(stored.filter("is_current")["table_id"])
-            for history in read_histories(shelf, stored):
+            histories = read_histories(shelf, stored)
+            add_markup(shelf, [(each, version) for each in histories for version in each.versions])
+            for history in histories:
                 by_schema = {row["schema"]: row for row in keys[history.id]}
                 yield KeyedHistory(
                     ledger.wiki,

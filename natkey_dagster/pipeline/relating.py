@@ -20,10 +20,9 @@ def _relate(share: Share, home: Home) -> list[Part]:
     model = required_relation_model(home)
     keys = share.changed_keys()
     groups = [
-        (history, schema, version.table)
-        for history in share.changed_histories()
-        for schema, version in history.representatives().items()
-        if (history.id, schema) in keys
+        (history, version.schema, version.table)
+        for history, version in share.changed_groups()
+        if (history.id, version.schema) in keys
     ]
     found = model.predict(
         [table for _, _, table in groups],

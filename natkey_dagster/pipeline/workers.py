@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-SINGLE_THREADED = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS"), "1"
-)
+THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS")
+# loky takes a worker that has grown by 300 MB for leaking, and starts another.
+WORKER_ENVIRONMENT = dict.fromkeys(THREADS, "1") | {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 
 
 class Workers:
@@ -78,7 +78,7 @@ class Workers:
         if self._scheduler:
             return self._client.get_executor(pure=False)
         pool = ProcessPoolExecutor(
-            self.count, initializer=_end_with, initargs=(os.getpid(),), env=SINGLE_THREADED
+            self.count, initializer=_end_with, initargs=(os.getpid(),), env=WORKER_ENVIRONMENT
         )
         self._resources.callback(pool.shutdown, kill_workers=True)
         return pool

@@ -73,7 +73,7 @@ class Lake:
 
     def check_writable(self) -> None:
         try:
-            self.write_receipt("natkey.json", {"format": FORMAT_VERSION})
+            self.write_json("natkey.json", {"format": FORMAT_VERSION})
         except Exception as error:  # Each kind of store has its own errors.
             raise HomeError(f"Cannot write to {self.location}: {error}") from error
 
@@ -102,11 +102,11 @@ class Lake:
         paths = [self.url(part.path).split("://")[-1] for part in parts]
         return ds.dataset(paths, format="parquet", filesystem=self.filesystem)
 
-    def write_receipt(self, path: str, receipt: object) -> None:
-        self._put(path, json.dumps(receipt, default=str).encode())
+    def write_json(self, path: str, content: object) -> None:
+        self._put(path, json.dumps(content, default=str).encode())
 
-    def read_receipt(self, path: str) -> Any:
-        """The receipt, or None if it has not been written."""
+    def read_json(self, path: str) -> Any:
+        """None if there is no such file."""
         try:
             return json.loads(self.filesystem.cat_file(self.url(path)))
         except FileNotFoundError:

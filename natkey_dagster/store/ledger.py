@@ -1,14 +1,14 @@
 """The record of what has been loaded for a wiki, and of how far each load has got.
 
 A load is one delivery of files for a partition. It passes through the stages in order, and each
-stage ends by writing a receipt that lists its files. Files without a receipt do not count, so a run
-can stop anywhere; and nothing is ever rewritten, so a reader never loses what was published.
+stage ends by adding a receipt, the list of its files, to the load's entry. Files without a receipt
+do not count, so a run can stop anywhere; and none is ever removed, so a reader loses nothing.
 """
 
 import datetime
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from natkey_dagster.store.lake import Lake, Part
 from natkey_dagster.store.partition import Partition
@@ -69,8 +69,8 @@ class Ledger:
     def __init__(self, lake: Lake, wiki: str) -> None:
         self.lake, self.wiki = lake, wiki
         self.loads: list[Load] = []
-        while load := self._read(len(self.loads) + 1):
-            self.loads.append(load)
+        while entry := lake.read_json(self._path(number := len(self.loads) + 1)):
+            self.loads.append(self._load(number, entry))
 
     @staticmethod
     def wikis(lake: Lake) -> list[str]:
@@ -95,27 +95,23 @@ class Ledger:
     def open(self, delivery: Delivery, parts: list[Part]) -> Load:
         """Begin a load with the files extracted for it."""
         load = Load(self.wiki, len(self.loads) + 1, delivery, {})
-        self.record(load, EXTRACTION, parts, delivery=asdict(delivery))
+        self.record(load, EXTRACTION, parts)
         self.loads.append(load)
         return load
 
-    def record(self, load: Load, stage: str, parts: list[Part], **facts: object) -> None:
-        parts = sorted(parts, key=lambda part: (part.pages, part.path))
-        self.lake.write_receipt(self._path(load.number, stage), {"parts": parts, **facts})
-        load.receipts[stage] = parts
+    def record(self, load: Load, stage: str, parts: list[Part]) -> None:
+        receipt = {stage: sorted(parts, key=lambda part: (part.pages, part.path))}
+        entry = {"delivery": asdict(load.delivery), "receipts": load.receipts | receipt}
+        self.lake.write_json(self._path(load.number), entry)
+        load.receipts.update(receipt)
 
-    def _read(self, number: int) -> Load | None:
-        found = {stage: self.lake.read_receipt(self._path(number, stage)) for stage in STAGES}
-        if found[EXTRACTION] is None:
-            return None
-        facts = found[EXTRACTION]["delivery"]
+    def _load(self, number: int, entry: dict[str, Any]) -> Load:
+        facts = entry["delivery"]
         delivery = Delivery(**facts | {"date": datetime.date.fromisoformat(facts["date"])})
         receipts = {
-            stage: [Part.from_json(part) for part in receipt["parts"]]
-            for stage, receipt in found.items()
-            if receipt is not None
+            stage: list(map(Part.from_json, parts)) for stage, parts in entry["receipts"].items()
         }
         return Load(self.wiki, number, delivery, receipts)
 
-    def _path(self, number: int, stage: str) -> str:
-        return f"ledger/{self.wiki}/{number}/{stage}.json"
+    def _path(self, number: int) -> str:
+        return f"ledger/{self.wiki}/{number}.json"
