@@ -6,7 +6,7 @@ The features that need labelled neighbours belong to a model: see `learning.neig
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from natkey_dagster.keys.candidates import Candidates
 from natkey_dagster.keys.measures.context import header_text, measure_context, topic_marks
 from natkey_dagster.keys.measures.grids import CELLS_AT_ONCE
 from natkey_dagster.keys.measures.local import Profile
-from natkey_dagster.keys.measures.references import measure_references
+from natkey_dagster.keys.measures.references import Column, with_references
 from natkey_dagster.keys.measures.templates import with_templates_shown
 from natkey_dagster.keys.measures.temporal import distinct_versions, measure_over_time
 from natkey_dagster.keys.ragged import ABSENT
@@ -49,10 +49,18 @@ def describe(
 
     A table without entity rows, or that is not a data table, has no candidates.
     """
-    frames = [_describe(piece, corpus, max_arity) for piece in _pieces(subjects)]
-    if not frames:
-        return describe([Subject.of(Table([["example"]]))], None, max_arity).clear()
-    return pl.concat(frames)
+    return with_references(*describe_alone(subjects, max_arity), corpus)
+
+
+def describe_alone(
+    subjects: Sequence[Subject], max_arity: int
+) -> tuple[pl.DataFrame, list[Column]]:
+    """The features that need no corpus, and the columns to ask a corpus about."""
+    described = [_describe(piece, max_arity) for piece in _pieces(subjects)]
+    if not described:
+        return describe_alone([Subject.of(Table([["example"]]))], max_arity)[0].clear(), []
+    frames, columns = zip(*described, strict=True)
+    return pl.concat(frames), list(chain.from_iterable(columns))
 
 
 def name_hash(*names: str) -> int:
@@ -90,7 +98,7 @@ def _may_have_key(table: Table) -> bool:
     return table.kind == "data" and table.width > 0 and bool(table.entity_rows)
 
 
-def _describe(piece: _Piece, corpus: Corpus | None, max_arity: int) -> pl.DataFrame:
+def _describe(piece: _Piece, max_arity: int) -> tuple[pl.DataFrame, list[Column]]:
     tables = [with_templates_shown(subject.version.table) for subject in piece.subjects]
     history_ids = [subject.history.id for subject in piece.subjects]
     headers = [header_text(table) for table in tables]
@@ -111,19 +119,22 @@ def _describe(piece: _Piece, corpus: Corpus | None, max_arity: int) -> pl.DataFr
     of_candidates = profile.of_candidates(candidates) | measure_over_time(
         piece.histories, np.array(piece.history_of), column_ids, candidates
     )
-    of_columns = _frame(
-        profile.of_columns()
-        | measure_context(tables, headers)
-        | measure_references(tables, history_ids, corpus)
-    ).with_columns(value_marks=_lists(profile.value_marks()))
+    of_columns = _frame(profile.of_columns() | measure_context(tables, headers)).with_columns(
+        value_marks=_lists(profile.value_marks())
+    )
     own_column = pl.Series(candidates.members[:, 0]).scatter(
         np.flatnonzero(candidates.arity > 1), None
     )
     frame = of_tables.with_columns(pl.col("topic_marks").arr.to_list())[candidates.of_tables.run]
     frame.insert_column(1, _columns(candidates))
-    return frame.hstack(_frame(of_candidates)).hstack(
+    frame = frame.hstack(_frame(of_candidates)).hstack(
         of_columns.select(pl.all().gather(own_column))
     )
+    return frame, [
+        (history_id, cells)
+        for table, history_id in zip(tables, history_ids, strict=True)
+        for cells in zip(*table.entity_rows, strict=True)
+    ]
 
 
 def _columns(candidates: Candidates) -> pl.Series:

@@ -86,8 +86,11 @@ class Job:
         shelves = self.ledger.shelf(loads), self.ledger.shelf([self.load])
         return Share(self.load.wiki, self.load.number, *shelves)
 
-    def for_changed_histories(self, work: Callable[..., list[Part]], *args: Any) -> Iterator[Task]:
-        """`work(share, *args)` for each file of histories that the load changed."""
+    def changed_shares(self) -> list[Share]:
+        """One for each file of histories that the load changed."""
         whole = self.whole
-        for part in whole.added.of(TABLE_HISTORIES).parts:
-            yield partial(work, whole.within(part.pages), *args)
+        return [whole.within(part.pages) for part in whole.added.of(TABLE_HISTORIES).parts]
+
+    def for_changed_histories(self, work: Callable[..., list[Part]], *args: Any) -> Iterator[Task]:
+        """`work(share, *args)` for each changed share."""
+        return (partial(work, share, *args) for share in self.changed_shares())

@@ -1,10 +1,15 @@
 """The stages that describe the key candidates of changed histories, and choose among them."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from math import ceil
 
 import polars as pl
 
-from natkey_dagster.keys.features import Subject, describe
+from natkey_dagster.batches import batches
+from natkey_dagster.keys.features import Subject, describe_alone
+from natkey_dagster.keys.measures.references import Column, with_references
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.pipeline.corpus import stored_corpus
@@ -20,23 +25,44 @@ from natkey_dagster.store.lake import Part
 from natkey_dagster.tables.table import Table
 
 GROUP = {"page_id": pl.Int64, "table_id": pl.String, "schema": pl.Int32}
+SHARES_PER_TASK = 40
+CELLS_ASKED_AT_ONCE = 4_000_000
 
 
 def plan_features(job: Job) -> Iterator[Task]:
+    """Each task reads the whole containment index, so it takes many shares."""
+    shares, max_arity = job.changed_shares(), active_key_model(job.home).max_arity
     corpus = job.whole.of(CONTAINMENT_INDEX, TABLE_HISTORIES, PAGES)
-    return job.for_changed_histories(_describe, corpus, active_key_model(job.home).max_arity)
+    count = min(len(shares), job.workers * ceil(len(shares) / SHARES_PER_TASK / job.workers))
+    for task in range(count):
+        own = shares[len(shares) * task // count : len(shares) * (task + 1) // count]
+        yield partial(_describe, own, corpus, max_arity)
 
 
-def _describe(share: Share, corpus: Share, max_arity: int) -> list[Part]:
+def _describe(shares: list[Share], corpus: Share, max_arity: int) -> list[Part]:
+    described = (_describe_alone(share, max_arity) for share in shares)
+    index, parts = stored_corpus(corpus), []
+    for batch in batches(described, _cells_asked, CELLS_ASKED_AT_ONCE):
+        frames, columns = zip(*batch, strict=True)
+        features = with_references(pl.concat(frames), list(chain(*columns)), index)
+        parts += corpus.write(KEY_FEATURES, features.to_arrow())
+    return parts
+
+
+def _describe_alone(share: Share, max_arity: int) -> tuple[pl.DataFrame, list[Column]]:
     subjects = [Subject(*group) for group in share.changed_groups()]
     groups = pl.DataFrame(
         [(history.page_id, history.id, version.schema) for history, version in subjects],
         schema=GROUP,
         orient="row",
     )
-    features = describe(subjects, stored_corpus(corpus), max_arity)
-    stored = groups[features["subject"]].hstack(features.drop("subject"))
-    return share.write(KEY_FEATURES, stored.to_arrow())
+    features, columns = describe_alone(subjects, max_arity)
+    return groups[features["subject"]].hstack(features.drop("subject")), columns
+
+
+def _cells_asked(described: tuple[pl.DataFrame, list[Column]]) -> int:
+    """A column's features take about as much memory as twenty cells."""
+    return sum(len(cells) + 20 for _, cells in described[1])
 
 
 def plan_predictions(job: Job) -> Iterator[Task]:

@@ -29,7 +29,7 @@ from natkey_dagster.store.ledger import Delivery
 from natkey_dagster.store.shelf import ALL_PAGES, Shelf, ranges_from
 
 # A share's weight counts table rows, and what tables and revisions cost in rows.
-MAX_SHARE = 500_000
+MAX_SHARE = 300_000
 MIN_SHARE = 30_000
 TABLE_WEIGHT = 20
 REVISION_WEIGHT = 1

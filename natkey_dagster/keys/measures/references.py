@@ -3,26 +3,28 @@
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
 from natkey_dagster.corpus.references import THRESHOLDS, Corpus
-from natkey_dagster.tables.table import Table
 
 REFERENCES = tuple(f"references_{threshold}" for threshold in THRESHOLDS)
 FROM_CORPUS = (*REFERENCES, "page_names", "corpus_size")
 
+Column = tuple[str, Sequence[str]]
+"""The id of a table's history, and the cells of one of its columns."""
 
-def measure_references(
-    tables: Sequence[Table], history_ids: Sequence[str], corpus: Corpus | None
-) -> dict[str, np.ndarray]:
-    """The FROM_CORPUS features of each column; NaN without a corpus."""
-    counts = np.full((sum(table.width for table in tables), len(FROM_CORPUS)), np.nan)
-    if corpus is not None:
-        queries = [
-            (history_id, column)
-            for table, history_id in zip(tables, history_ids, strict=True)
-            for column in zip(*table.entity_rows, strict=True)
-        ]
-        counts[:, :-2] = corpus.reference_counts(queries)
-        counts[:, -2] = corpus.page_name_counts([column for _, column in queries])
-        counts[:, -1] = corpus.size
-    return dict(zip(FROM_CORPUS, counts.T, strict=True))
+
+def with_references(
+    features: pl.DataFrame, columns: Sequence[Column], corpus: Corpus | None
+) -> pl.DataFrame:
+    """Add FROM_CORPUS for the one-column candidates, which are `columns`; null without a corpus.
+
+    Each call reads all of the corpus, so it pays to gather many tables first.
+    """
+    counts = np.full((len(features), len(FROM_CORPUS)), np.nan, np.float32)
+    if corpus is not None and columns:
+        single = (features["columns"].list.len() == 1).to_numpy()
+        counts[single, :-2] = corpus.reference_counts(columns)
+        counts[single, -2] = corpus.page_name_counts([cells for _, cells in columns])
+        counts[single, -1] = corpus.size
+    return features.hstack(pl.DataFrame(counts, FROM_CORPUS, orient="row").fill_nan(None))
