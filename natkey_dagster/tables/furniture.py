@@ -19,8 +19,7 @@ _TOTAL_WORDS = (
 _TOTAL = re.compile(
     rf"(?:(?:grand|sub|career|overall)[- ]?)?(?:{_TOTAL_WORDS})(?: ?\([^()]*\))?[ :：.*]*"
 )
-_TOTAL_WITHIN = re.compile(rf"\b(?:{_TOTAL_WORDS}|career)\b")
-_TOTAL_ANYWHERE = re.compile(rf"(?:{_TOTAL_WORDS}|career)\b")
+_TOTAL_WITHIN = re.compile(rf"\b(?=\w)(?:{_TOTAL_WORDS}|career)\b")
 _WHOLE = re.compile(r"(?:all|whole|entire|world|worldwide|combined)\b")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"[-−+~$€£]?\d[\d.,' ]*+%?")
@@ -155,13 +154,15 @@ def _continues_header(grid: list[Row], at: int) -> bool:
 
 def _without_furniture(body: list[Row], header: list[list[str]]) -> list[Row]:
     """Drop blank rows, repeated headers and dividers. Banners after the last row are footers."""
-    rows = [
-        row
-        for row in body
-        if (any(row.texts) or any(markup and markup.images for markup in row.markup))
-        and not (row.texts in header and (len(row.cells) > 1 or row.heads))
-    ]
-    banners = {at for at, row in enumerate(rows) if len(row.written) == 1 and _is_banner(row)}
+    rows: list[Row] = []
+    banners = set()
+    for row in body:
+        if row.texts in header and (len(row.cells) > 1 or row.heads):
+            continue
+        if any(row.texts) or any(markup and markup.images for markup in row.markup):
+            if len(row.written) == 1 and _is_banner(row):
+                banners.add(len(rows))
+            rows.append(row)
     if not banners or len(banners) == len(rows):
         return rows
     end = len(rows)
@@ -201,11 +202,7 @@ def _is_total(row: Row, is_last: bool) -> bool:
             continue
         if cell[1] and cell[1].links and not is_last:
             break
-        if not _MAY_BE_TOTAL[label]:
-            break
-        if is_total_label(label):
-            return any(map(_DIGIT.search, row.texts))
-        if (
+        if _SAYS_TOTAL[label] or (
             (cell[3] or cell[2] or is_last)
             and _is_all_strong(row)
             and _TOTAL_WITHIN.search(label.lower())
@@ -232,19 +229,17 @@ def with_sums(rows: list[list[str]], totals: list[int]) -> list[int]:
     while last in totals[-_MAX_FOOTERS:]:
         last -= 1
     for at in (last, 0) if last > 1 else ():
-        if _MAY_BE_TOTAL[next(filter(None, rows[at][:3]), "")]:
+        if _MAY_BE_SUM[next(filter(None, rows[at][:3]), "")]:
             skipped = {at, *totals}
             if adds_up(rows[at], [row for other, row in enumerate(rows) if other not in skipped]):
                 return sorted(skipped)
     return totals
 
 
-def _may_be_total(label: str) -> bool:
-    """A quick first look, which nearly every label fails."""
+def _may_be_sum(label: str) -> bool:
     label = label.lower()
-    if _TOTAL_ANYWHERE.search(label) and (is_total_label(label) or _TOTAL_WITHIN.search(label)):
-        return True
-    return _WHOLE.match(label) is not None
+    return bool(_WHOLE.match(label) or _TOTAL.fullmatch(label) or _TOTAL_WITHIN.search(label))
 
 
-_MAY_BE_TOTAL = Memo(_may_be_total, 500_000)
+_SAYS_TOTAL = Memo(is_total_label, 500_000)
+_MAY_BE_SUM = Memo(_may_be_sum, 500_000)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, is_
 
 from natkey_dagster.tables.limits import (
     MAX_CELLS,
@@ -23,25 +23,34 @@ A bare tuple, because a dump has millions and a named one costs five times as mu
 
 EMPTY: Cell = ("", None, False, None)
 _MAX_GAP = 30
+_MAX_KEPT_WIDTH = 100
+"""A short source can span a million columns, which a cache of rows must not hold on to."""
 _spans = attrgetter("spans")
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
 
 class Row:
-    """One row of cells. Tables that have a row in common share it, so it never changes."""
+    """One row of cells. Tables that have a row in common share it, so these never change."""
 
-    __slots__ = ("cells", "heads", "is_footer", "markup", "spans", "texts", "written")
+    __slots__ = ("cells", "heads", "is_footer", "markup", "moved", "spans", "texts", "written")
 
     def __init__(self, cells: Sequence[Cell], is_footer: bool = False) -> None:
-        texts, markup, heads, spans = zip(*cells) if cells else ((),) * 4  # noqa: B905 (slower)
-        self.cells = cells
-        self.texts: list[str] = [*texts]
-        self.markup: list[Markup | None] = [*markup]
-        self.heads: int = sum(heads)
-        self.spans = any(spans)
-        self.is_footer = is_footer
+        texts: list[str] = []
+        markups: list[Markup | None] = []
+        heads, spans = 0, False
+        for text, markup, is_header, span in cells:
+            texts.append(text)
+            markups.append(markup)
+            if is_header:
+                heads += 1
+            if span:
+                spans = True
+        self.cells, self.texts, self.markup = cells, texts, markups
+        self.heads, self.spans, self.is_footer = heads, spans, is_footer
         self.written = cells
         """The cells that begin in this row, once each."""
+        self.moved: Row | None = None
+        """The row as it was last laid out, which the table's next version will most likely need."""
 
 
 def read_span(rowspan: str | None, colspan: str | None) -> tuple[int, int] | None:
@@ -55,10 +64,13 @@ def lay_out(rows: Sequence[Row]) -> list[Row]:
     """Expand spans and fill short rows. A row in which no cell begins has no height, and goes."""
     has_spans = any(map(_spans, rows))
     grid = _expand_spans(rows) if has_spans else [row for row in rows if row.cells]
-    width = max([len(row.cells) for row in grid], default=0)
+    widths = {len(row.cells) for row in grid}
+    width = max(widths, default=0)
     if has_spans and width > _MAX_GAP:
         grid, width = _close_gaps(grid, width)
     check_limit(width * len(grid), MAX_CELLS, "cells in a table")
+    if widths == {width}:
+        return grid
     return [
         row
         if len(row.cells) == width
@@ -80,8 +92,11 @@ def narrowed(grid: list[Row], width: int) -> list[Row]:
 
 
 def _moved(row: Row, cells: Sequence[Cell]) -> Row:
-    moved = Row(cells, row.is_footer)
-    moved.written = row.written
+    moved = row.moved
+    if moved is None or len(moved.cells) != len(cells) or not all(map(is_, moved.cells, cells)):
+        moved = Row(cells, row.is_footer)
+        moved.written = row.written
+        row.moved = moved if len(cells) <= _MAX_KEPT_WIDTH else None
     return moved
 
 

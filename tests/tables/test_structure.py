@@ -55,3 +55,16 @@ def test_the_shared_cases(shared, tables):
         pairs = zip(tables(case["wikitext"]), case["tables"], strict=True)
         found = [{name: getattr(table, name) for name in wanted} for table, wanted in pairs]
         assert found == case["tables"], case["id"]
+
+
+def test_versions_share_their_unchanged_rows_even_under_a_span(table):
+    old, new = (table(f"| rowspan=2 | a || 1\n|-\n| 2\n|-\n| b || {n}") for n in (3, 4))
+    assert [a is b for a, b in zip(old.rows, new.rows, strict=True)] == [True, True, False]
+
+
+def test_a_repeated_row_reads_by_its_place():
+    assert (
+        grid("{|\n|-\n| b\n|-\n| a\n{|\n|-\n| b\n|-\n| c\n|}\n|-\n| b\n|-\n| d\n|}")
+        == "b/a b c/b/d"
+    )
+    assert grid("{|\n| rowspan=2 | a\n|-\n| b\n|-\n| b\n|-\n| c\n|}") == "a,/a,b/b,/c,"

@@ -70,7 +70,7 @@ class Marks:
     def _braces(self, text: str) -> Iterator[Mark]:
         previous, opened = 0, -1
         ends: dict[int, int] | None = None
-        for match in self._brace.finditer(text):
+        for match in self._brace.finditer(text, text.find("{")):
             start, end = match.span()
             if match[2] is not None:
                 yield start, end, Kind.UNFINISHED
@@ -105,7 +105,7 @@ def _tag_mark(tag: re.Match[str]) -> Mark:
 
 def _closers(text: str, marks: list[Mark]) -> Iterator[Mark]:
     previous = 0
-    for match in _CLOSER.finditer(text):
+    for match in _CLOSER.finditer(text, text.find("}"), text.rfind("}") + 1):
         end = match.end()
         start = end - len("|}")
         if _starts_line(text, previous, start, " \t") and not _ends_call(text, end, marks):

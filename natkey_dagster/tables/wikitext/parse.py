@@ -61,6 +61,13 @@ def parse_grid(source: str, dialect: Dialect) -> Grid:
     return _reader(dialect).grid(source)
 
 
+def _is_plain(text: str) -> bool:
+    """Whether this is one table in wikitext alone. `find` skips far quicker than a pattern does."""
+    if not text.startswith("{|") or ("<" in text and TABLE_TAG.search(text)):
+        return False
+    return (brace := text.find("{", 2)) < 0 or not _INNER_TABLE.search(text, brace)
+
+
 def _look(text: str) -> _Look | None:
     """None for attributes that only decorate, as most do."""
     if not _MAY_MATTER.search(text.lower()):
@@ -97,16 +104,19 @@ class _Reader:
         has_nested = False
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
             text = "{|" + text
-        if not text.startswith("{|") or _INNER_TABLE.search(text, 2) or TABLE_TAG.search(text):
+        if not _is_plain(text):
             text, has_nested = flatten(_SPARE_OPENER.sub("", text) if CALLED in text else text)
-        if end := _END.search(text):
+        if end := _END.search(text, text.find("}")):
             text = text[: end.end() - len("\n|}")]
         opener, *chunks = _ROW_MARK.split(text)
         opener, newline, first = opener[2:].partition("\n")
-        rows = list(map(self._rows.__getitem__, [newline + first, *chunks]))
-        caption = " ".join("".join([caption for _, caption in rows]).split())
-        grid = lay_out([row for row, _ in rows if row])
-        return Grid(grid, caption, self._attributes[opener], has_nested)
+        rows, captions = [], []
+        for row, caption in map(self._rows.__getitem__, [newline + first, *chunks]):
+            if row:
+                rows.append(row)
+            if caption:
+                captions += caption.split()
+        return Grid(lay_out(rows), " ".join(captions), self._attributes[opener], has_nested)
 
     def _row(self, text: str) -> tuple[Row | None, str]:
         """The row between two |- marks, and any caption that stands there."""

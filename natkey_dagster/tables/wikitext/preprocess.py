@@ -66,7 +66,7 @@ def _replace_tags(
     """
     pieces: list[str] = []
     unclosed = set()
-    done = position = 0
+    done, position = 0, text.find("<")
     while match := opener.search(text, position):
         name, position = match[1].lower().removeprefix("!--"), match.end()
         content_start = content_end = position
