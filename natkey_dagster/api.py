@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.garbage import few_collections
 from natkey_dagster.histories.history import History
+from natkey_dagster.memory import few_collections
 from natkey_dagster.tables.frames import from_frame
 from natkey_dagster.tables.table import Table
 

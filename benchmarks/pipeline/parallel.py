@@ -8,7 +8,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from natkey_dagster.garbage import few_collections
+from natkey_dagster.memory import few_collections
 from natkey_dagster.pipeline import loading, sample
 from natkey_dagster.pipeline.running import run_partition
 from natkey_dagster.pipeline.stages import STAGES, advance

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import natkey_dagster as natkey
 from natkey_dagster.cli.main import main as natkey_main
-from natkey_dagster.garbage import few_collections
+from natkey_dagster.memory import few_collections
 from natkey_dagster.pipeline.sample import DUMP
 
 WIKI, DATE = "benchwiki", "2026-01-01"

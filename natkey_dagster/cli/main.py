@@ -1,6 +1,7 @@
 """The commands, and how a failure reaches the user."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -26,7 +27,7 @@ from natkey_dagster.cli import (
 from natkey_dagster.cli.groups import with_default
 from natkey_dagster.cli.output import printable
 from natkey_dagster.errors import NatkeyError
-from natkey_dagster.garbage import few_collections
+from natkey_dagster.memory import ONE_ALLOCATOR, few_collections
 from natkey_dagster.progress import say
 
 app = typer.Typer(
@@ -80,6 +81,7 @@ app.add_typer(
 
 @few_collections()
 def main() -> None:
+    os.environ.update(ONE_ALLOCATOR)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

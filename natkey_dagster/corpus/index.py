@@ -90,6 +90,11 @@ class ContainmentIndex:
     def size(self) -> int:
         return sum(len(table) for table in self._stored())
 
+    @property
+    def worth_asking(self) -> int:
+        """Queries of this many `shard_costs` repay a reading of the shards; more waste memory."""
+        return min(max(4 * self.size, SHARD_VALUES // 16), SHARD_VALUES)
+
     def shards(self) -> Iterator[Shard]:
         """The shards, ready to search. An index that fits one shard builds it only once."""
         if self._only_shard:
@@ -104,7 +109,7 @@ class ContainmentIndex:
     def reference_counts(self, columns: Sequence[tuple[str, Sequence[str]]]) -> np.ndarray:
         counts = np.zeros((len(columns), len(THRESHOLDS)), np.int64)
         sizes = np.array([len(cells) for _, cells in columns], np.int64)
-        for block in blocks(shard_costs(sizes), SHARD_VALUES):
+        for block in blocks(shard_costs(sizes), self.worth_asking):
             counts[block] = self._count(columns[block])
         return counts
 

@@ -8,6 +8,7 @@ is counted over all shards first, so the result does not depend on how the index
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,17 +16,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from natkey_dagster.corpus import ensemble
-from natkey_dagster.corpus.value_sets import SET_BITS, ValueSets, blocks, hash_texts, ranges
+from natkey_dagster.corpus.value_sets import ValueSets, blocks, hash_texts, ranges
 
 BUCKET_LIMIT = 256
 """Up to this many columns in a bucket are all checked. Time per query grows with it."""
-SHARD_COLUMNS = 1 << SET_BITS
+SHARD_COLUMNS = 1 << 18
 SHARD_VALUES = 1 << 23
 """A shard in memory has at most about this many columns and values, however it was stored."""
 
-_ROW_BITS, _LEVEL_BITS = SET_BITS, 5
+_ROW_BITS, _LEVEL_BITS = 18, 5
 _MAX_LEVEL = (1 << _LEVEL_BITS) - 1
-_BLOCK = 1 << 20
+_BLOCK = 1 << 17
 
 
 def sample_levels(names: Iterable[str]) -> np.ndarray:
@@ -65,10 +66,10 @@ class Shard:
         signed = pc.list_flatten(columns["signature"]).to_numpy().reshape(-1, ensemble.PERMUTATIONS)
         rows = np.arange(len(columns))
         members = (_MAX_LEVEL - columns["level"].to_numpy().astype(np.int64)) << _ROW_BITS | rows
-        entries = [
-            ensemble.value_entries(self.sets, rows),
-            *ensemble.band_entries(self.sets.sizes, signed),
-        ]
+        entries = chain(
+            [ensemble.value_entries(self.sets, rows)],
+            ensemble.band_entries(self.sets.sizes, signed),
+        )
         self._entries = np.concatenate(
             [buckets << (_LEVEL_BITS + _ROW_BITS) | members[row] for row, buckets in entries]
         )
@@ -122,7 +123,7 @@ def _matches(
     shard: Shard, probes: _Probes, queries: ValueSets, needed: np.ndarray
 ) -> Iterator[Matches]:
     for query, row, level in _candidates(shard, probes):
-        can_hold = np.flatnonzero(shard.sets.sizes[row] >= needed[query])
+        can_hold = np.flatnonzero(shard.sets.most_shared_with(row, queries, query) >= needed[query])
         by_row = can_hold[np.argsort(row[can_hold])]  # The checks then read memory in order.
         query, row, level = query[by_row], row[by_row], level[by_row]
         shared = np.zeros(len(query), np.int64)

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-SET_BITS = 18
-"""`shared_with` takes this many bits of a hash to number the sets."""
 _HASH_BITS = 62
+_MARK_WORDS = 4
+_SLOTS_PER_VALUE = 2
 
 
 def value_set(cells: Iterable[str]) -> frozenset[str]:
@@ -76,17 +76,45 @@ class ValueSets:
         sizes = self.sizes[indexes]
         return self._sized(self.values[ranges(self.offsets[indexes], sizes)], sizes)
 
+    def most_shared_with(
+        self, indexes: np.ndarray, others: "ValueSets", asked: np.ndarray
+    ) -> np.ndarray:
+        """For each `i`, a quick upper bound on the values of `others[asked[i]]` in `indexes[i]`."""
+        absent = others._marks.take(asked, axis=0) & ~self._marks.take(indexes, axis=0)
+        lacking = np.bitwise_count(absent) @ np.ones(_MARK_WORDS, np.int16)
+        return np.minimum(others.sizes[asked] - lacking, self.sizes[indexes])
+
     def shared_with(self, indexes: np.ndarray, others: "ValueSets") -> np.ndarray:
         """For each `i`, how many values of the non-empty set `others[i]` are in `indexes[i]`."""
-        wanted = _labelled(indexes, others)
-        found = self._labelled[np.searchsorted(self._labelled[:-1], wanted)] == wanted
+        slots = self._slots(indexes, others)
+        at, end = self._slot_starts.take(slots), self._slot_starts[1:].take(slots)
+        met = self.values.take(at, mode="clip")
+        found = (met == others.values) & (at < end)
+        unsure = np.flatnonzero((met < others.values) & (at + 1 < end))
+        while len(unsure):
+            at[unsure] += 1
+            found[unsure] = self.values[at[unsure]] == others.values[unsure]
+            unsure = unsure[~found[unsure] & (at[unsure] + 1 < end[unsure])]
         return np.add.reduceat(found, others.offsets[:-1], dtype=np.int64)
 
     @cached_property
-    def _labelled(self) -> np.ndarray:
-        return _labelled(np.arange(len(self)), self)
+    def _marks(self) -> np.ndarray:
+        """A Bloom filter of each set, with one bit for each value."""
+        marks = np.zeros(len(self) * _MARK_WORDS, np.uint64)
+        words = np.repeat(np.arange(len(self)) * _MARK_WORDS, self.sizes)
+        words += (self.values >> 6) % _MARK_WORDS
+        np.bitwise_or.at(marks, words, (1 << (self.values & 63)).view(np.uint64))
+        return marks.reshape(-1, _MARK_WORDS)
 
+    def _slots(self, indexes: np.ndarray, others: "ValueSets") -> np.ndarray:
+        """Where each value of `others[i]` would lie in `indexes[i]`: hashes are evenly spread."""
+        first = np.repeat(self.offsets[indexes] * _SLOTS_PER_VALUE, others.sizes)
+        count = np.repeat(self.sizes[indexes] * _SLOTS_PER_VALUE, others.sizes)
+        return first + ((others.values >> (_HASH_BITS - 30)) * count >> 30)
 
-def _labelled(labels: np.ndarray, sets: ValueSets) -> np.ndarray:
-    """Each value's leading bits under its set's label: one search then serves all sets."""
-    return np.repeat(labels << (_HASH_BITS - SET_BITS), sets.sizes) | sets.values >> SET_BITS
+    @cached_property
+    def _slot_starts(self) -> np.ndarray:
+        """For each slot, the index of its first value."""
+        slots = self._slots(np.arange(len(self)), self)
+        counts = np.bincount(slots + 1, minlength=len(slots) * _SLOTS_PER_VALUE + 1)
+        return np.cumsum(counts, dtype=np.int32)

@@ -5,9 +5,11 @@ from functools import partial
 from itertools import chain
 from math import ceil
 
+import numpy as np
 import polars as pl
 
 from natkey_dagster.batches import batches
+from natkey_dagster.corpus.search import shard_costs
 from natkey_dagster.keys.features import Subject, describe_alone
 from natkey_dagster.keys.measures.references import Column, with_references
 from natkey_dagster.keys.model import KeyModel
@@ -26,7 +28,6 @@ from natkey_dagster.tables.table import Table
 
 GROUP = {"page_id": pl.Int64, "table_id": pl.String, "schema": pl.Int32}
 SHARES_PER_TASK = 40
-CELLS_ASKED_AT_ONCE = 4_000_000
 
 
 def plan_features(job: Job) -> Iterator[Task]:
@@ -42,7 +43,7 @@ def plan_features(job: Job) -> Iterator[Task]:
 def _describe(shares: list[Share], corpus: Share, max_arity: int) -> list[Part]:
     described = (_describe_alone(share, max_arity) for share in shares)
     index, parts = stored_corpus(corpus), []
-    for batch in batches(described, _cells_asked, CELLS_ASKED_AT_ONCE):
+    for batch in batches(described, _cost_of_asking, index.worth_asking):
         frames, columns = zip(*batch, strict=True)
         features = with_references(pl.concat(frames), list(chain(*columns)), index)
         parts += corpus.write(KEY_FEATURES, features.to_arrow())
@@ -60,9 +61,8 @@ def _describe_alone(share: Share, max_arity: int) -> tuple[pl.DataFrame, list[Co
     return groups[features["subject"]].hstack(features.drop("subject")), columns
 
 
-def _cells_asked(described: tuple[pl.DataFrame, list[Column]]) -> int:
-    """A column's features take about as much memory as twenty cells."""
-    return sum(len(cells) + 20 for _, cells in described[1])
+def _cost_of_asking(described: tuple[pl.DataFrame, list[Column]]) -> int:
+    return int(shard_costs(np.array([len(cells) for _, cells in described[1]])).sum())
 
 
 def plan_predictions(job: Job) -> Iterator[Task]:

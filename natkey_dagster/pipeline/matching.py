@@ -31,7 +31,7 @@ from natkey_dagster.store.shelf import ALL_PAGES, Shelf, ranges_from
 # A share's weight counts table rows, and what tables and revisions cost in rows.
 MAX_SHARE = 300_000
 MIN_SHARE = 30_000
-TABLE_WEIGHT = 20
+TABLE_WEIGHT = 40
 REVISION_WEIGHT = 1
 PLANNED_AT_ONCE = 5_000_000
 

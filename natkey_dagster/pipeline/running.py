@@ -2,7 +2,7 @@
 
 import datetime
 
-from natkey_dagster.garbage import few_collections
+from natkey_dagster.memory import few_collections
 from natkey_dagster.pipeline import loading
 from natkey_dagster.pipeline.loading import Request
 from natkey_dagster.pipeline.reading import published_ledgers

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from loky import ProcessPoolExecutor, cpu_count
 
 from natkey_dagster.errors import NatkeyError
-from natkey_dagster.garbage import few_collections
+from natkey_dagster.memory import ONE_ALLOCATOR, few_collections
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -22,7 +22,9 @@ T = TypeVar("T")
 
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS")
 # loky takes a worker that has grown by 300 MB for leaking, and starts another.
-WORKER_ENVIRONMENT = dict.fromkeys(THREADS, "1") | {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
+WORKER_ENVIRONMENT = (
+    dict.fromkeys(THREADS, "1") | ONE_ALLOCATOR | {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
+)
 
 
 class Workers:
