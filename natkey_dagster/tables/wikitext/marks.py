@@ -18,6 +18,8 @@ from natkey_dagster.tables.wikitext.preprocess import MASKED_TAGS, mask
 
 _TAG = re.compile(rf"<(?:!--|({any_of(['table', '/table', *MASKED_TAGS])})\b((?:\s[^<>]*+)?>)?)")
 _CLOSER = re.compile(r"\}(?<=\|\})(?<![^\n \t]\|\})")
+_UNFINISHED_NAME = r"(?:[^\S\n]*+|[^{}|\n]*+(?=\n)(?!\s*+[|}]))(?=\n)(?P<unfinished>)"
+"""After {{, a line with no name, or with one that neither a pipe nor a brace follows."""
 _REST_OF_CALL = re.compile(r"[^{}]*+\}\}")
 _LIKELY_CLOSER = re.compile(
     r"\n\{\{(?i:[^{}|\n]{0,40}(?:\bend|bottom|footer)|end\b[^{}|\n]*+)\s*+[|}]"
@@ -47,11 +49,8 @@ class Marks:
     def __init__(self, dialect: Dialect) -> None:
         names = rules_of(dialect.templates).boundary_pattern()
         prefix = any_of([f"{name}:" for name in ("template", dialect.template_namespace) if name])
-        self._brace = re.compile(
-            r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|"
-            rf"\s*+(?:{prefix}|{any_of([INVOKE])}[ \t]*+|)({names})\s*+(?=[|}}])|"
-            r"(?:[^\S\n]*+|[^{}|\n]*+(?=\n)(?!\s*+[|}]))(?=\n)()))"
-        )
+        call = rf"\s*+(?:{prefix}|{any_of([INVOKE])}[ \t]*+|)(?P<name>{names})\s*+(?=[|}}])"
+        self._brace = re.compile(r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|" + f"{call}|{_UNFINISHED_NAME}))")
         self._rule = templates_of(dialect).rule
 
     def find(self, text: str) -> tuple[str, list[Mark]]:
@@ -72,14 +71,14 @@ class Marks:
         ends: dict[int, int] | None = None
         for match in self._brace.finditer(text, text.find("{")):
             start, end = match.span()
-            if match[2] is not None:
+            if match["unfinished"] is not None:
                 yield start, end, Kind.UNFINISHED
                 continue
-            if not match[1]:
+            if not match["name"]:
                 if _starts_line(text, previous, start, " \t:"):
                     yield start, end, Kind.CLOSE if match[0] == "{{!}}}" else Kind.OPEN
                     opened = end if match[0] == "{|" else -1
-            elif (rule := self._rule(match[1])) and rule.closes:
+            elif (rule := self._rule(match["name"])) and rule.closes:
                 if rest := _REST_OF_CALL.match(text, end):
                     call_end = rest.end()
                 else:
@@ -126,8 +125,9 @@ def _ends_call(text: str, end: int, marks: list[Mark]) -> bool:
     if not text.startswith("}", end):
         return False
     latest = bisect_left(marks, (end,)) - 1
-    if latest < 0 or not text.startswith("{|", opener := marks[latest][0]):
+    if latest < 0:
         return True
-    if text.rfind("|}", opener, end - len("|}")) >= 0:
+    opener = marks[latest][0]
+    if not text.startswith("{|", opener) or text.rfind("|}", opener, end - len("|}")) >= 0:
         return True
     return text.count("{{", opener, end) > text.count("}}", opener, end)

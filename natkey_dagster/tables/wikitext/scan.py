@@ -70,13 +70,18 @@ class Scanner:
         return parts
 
     def _spans(self, parts: list[Part]) -> list[Span]:
+        """Most edits lie below the last table, and leave the spans as they were."""
         count = len(parts)
         while count and not parts[count - 1].tables:
             count -= 1
         parts = parts[:count]
         placed, spans = self._placed
-        if parts == placed:
-            return spans
+        if parts != placed:
+            spans = self._place(parts)
+            self._placed = parts, spans
+        return spans
+
+    def _place(self, parts: list[Part]) -> list[Span]:
         spans = []
         line, offset, size, above = 1, 0, 0, ""
         for part in parts:
@@ -89,7 +94,6 @@ class Scanner:
                 offset += len(part.text)
                 above = part.last_heading or above
         check_size(size)
-        self._placed = parts, spans
         return spans
 
     def _visible(self, wikitext: str) -> str:
