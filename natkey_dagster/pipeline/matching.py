@@ -23,16 +23,18 @@ from natkey_dagster.store.catalogue.histories import (
     REVISIONS,
     SIGHTINGS,
     TABLE_HISTORIES,
+    TABLE_ROWS,
 )
 from natkey_dagster.store.lake import PageRange, Part
 from natkey_dagster.store.ledger import Delivery
 from natkey_dagster.store.shelf import ALL_PAGES, Shelf, ranges_from
 
-# A share's weight counts table rows, and what tables and revisions cost in rows.
-MAX_SHARE = 300_000
-MIN_SHARE = 30_000
-TABLE_WEIGHT = 40
-REVISION_WEIGHT = 1
+# A share's weight counts distinct rows, and what other things cost in those.
+MAX_SHARE = 160_000
+MIN_SHARE = 15_000
+TABLE_WEIGHT = 10
+REPEATED_ROW_WEIGHT = 0.1
+REVISION_WEIGHT = 0.3
 PLANNED_AT_ONCE = 5_000_000
 
 
@@ -62,12 +64,11 @@ def _shares(whole: Share, delivery: Delivery, workers: int) -> list[PageRange]:
 def _weights(stored: Shelf, touched: Shelf) -> pl.DataFrame:
     page_ids = touched.read(SIGHTINGS, ["page_id"])
     tables = stored.read(EXTRACTED_TABLES, ["page_id", "row_count"]).select(
-        "page_id", weight=pl.col("row_count").cast(pl.Int64) + TABLE_WEIGHT
+        "page_id", weight=pl.col("row_count") * REPEATED_ROW_WEIGHT + TABLE_WEIGHT
     )
-    revisions = stored.read(REVISIONS, ["page_id"]).with_columns(
-        weight=pl.lit(REVISION_WEIGHT, pl.Int64)
-    )
-    weights = pl.concat([tables, revisions]).join(page_ids, on="page_id", how="semi")
+    rows = stored.read(TABLE_ROWS, ["page_id"]).with_columns(weight=1.0)
+    revisions = stored.read(REVISIONS, ["page_id"]).with_columns(weight=REVISION_WEIGHT)
+    weights = pl.concat([tables, rows, revisions]).join(page_ids, on="page_id", how="semi")
     return weights.group_by("page_id").sum().sort("page_id")
 
 

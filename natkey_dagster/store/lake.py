@@ -87,7 +87,7 @@ class Lake:
         for name, value in labels.items():
             table = table.append_column(name, pa.repeat(value, table.num_rows))
         sink = pa.BufferOutputStream()
-        pq.write_table(table, sink, compression="zstd", row_group_size=ROW_GROUP)
+        pq.write_table(table, sink, ROW_GROUP, use_dictionary=False, compression="zstd")
         content = sink.getvalue().to_pybytes()
         folder = "/".join([dataset.name, *map(str, labels.values())])
         path = f"{folder}/{xxh3_128_hexdigest(content)}.parquet"
