@@ -6,9 +6,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def batches(items: Iterable[T], size_of: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size_of: Callable[[T], float], limit: float) -> Iterator[list[T]]:
     """Each list ends with the item that brings its total size to the limit."""
-    batch, size = [], 0
+    batch, size = [], 0.0
     for item in items:
         batch.append(item)
         size += size_of(item)

@@ -1,5 +1,6 @@
 """The commands, and how a failure reaches the user."""
 
+import gc
 import io
 import os
 import sys
@@ -89,3 +90,5 @@ def main() -> None:
     except (NatkeyError, OSError) as error:
         say(f"natkey: {printable(error)}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # The process ends, and need not look for garbage first.

@@ -17,6 +17,7 @@ from natkey_dagster.tables.table import Table
 T = TypeVar("T")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 
 
 def printable(value: object) -> str:
@@ -24,7 +25,7 @@ def printable(value: object) -> str:
 
 
 def print_record(record: dict[str, Any]) -> None:
-    print(json.dumps(record, ensure_ascii=False, default=str))
+    print(_as_json(record))
 
 
 def print_grid(

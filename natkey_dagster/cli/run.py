@@ -54,14 +54,14 @@ def run(
     home: HomeOption = None,
 ) -> None:
     """Follow the tables of a dump through their revisions, and store their keys."""
-    from natkey_dagster.pipeline.extraction import Selection
     from natkey_dagster.store.home import Home
-    from natkey_dagster.store.lake import Lake
 
     if not dumps and not refresh:
         raise typer.BadParameter("give a dump file, or --refresh", param_hint="DUMP")
     opened = Home.at(home)
     if store:
+        from natkey_dagster.store.lake import Lake
+
         Lake(store).check_writable()
         opened.create(store)
     run_dumps(
@@ -69,7 +69,8 @@ def run(
         dumps or [],
         wiki,
         date and date.date(),
-        selection=Selection.of(pages or (), limit),
+        pages=pages or (),
+        limit=limit,
         complete=complete,
         refresh=refresh,
         workers=workers,
@@ -83,17 +84,22 @@ def run_dumps(
     wiki: str | None = None,
     date: datetime.date | None = None,
     *,
+    pages: Sequence[str] = (),
+    limit: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     **options: Any,
 ) -> None:
     """Materialize the files' partition in the home's Dagster instance, and show what came of it."""
-    from natkey_dagster.pipeline.loading import Request
-    from natkey_dagster.pipeline.running import partitions_for
     from natkey_dagster.pipeline.workers import Workers
 
-    request = Request(tuple(files), **options)
     with Workers(workers, scheduler) as pool:
+        pool.expect(() if pages or limit else files)
+        from natkey_dagster.pipeline.extraction import Selection
+        from natkey_dagster.pipeline.loading import Request
+        from natkey_dagster.pipeline.running import partitions_for
+
+        request = Request(tuple(files), Selection.of(pages, limit), **options)
         for partition in partitions_for(home, request, wiki, date, pool):
             from natkey_dagster.defs.instance import materialize
 

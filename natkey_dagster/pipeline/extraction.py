@@ -25,8 +25,8 @@ from natkey_dagster.tables.dialect import Dialect
 
 HELD_AT_ONCE = 150_000
 """Rows and revisions that a worker gathers before it writes them."""
-PARCEL_SIZE = 24 << 20
-"""Bytes of XML in one task."""
+PARCEL_SIZES = (16 << 20, 64 << 20)
+"""Bytes of XML in one task. A smaller one is not worth a worker; a larger one delays the end."""
 LOOKED_UP_AT_ONCE = 12 << 20
 """Bytes of XML for which the stored revisions are read together."""
 
@@ -91,7 +91,7 @@ def extract_files(
             for size in workers.run(each.read_file for each in sizes if each not in large):
                 advance(size)
             for reader in large:
-                parcels = map(_Parcel, _in_groups(reader.batches(advance), PARCEL_SIZE))
+                parcels = _parcels(reader.batches(advance), sizes[reader] / workers.count / 4)
                 tasks = (partial(reader.read, parcel) for parcel in parcels)
                 reader.finish(Extract.joined(workers.run(tasks)))
     return Extract.joined(filter(None, (reader.finished() for reader in readers)))
@@ -111,8 +111,14 @@ class _Parcel:
             yield replace(batch, xml=pa.decompress(batch.xml, size, "zstd", asbytes=True))
 
 
-def _in_groups(stream: Iterable[Batch], size: int) -> Iterator[list[Batch]]:
-    return batches(stream, lambda batch: len(batch.xml), size)
+def _parcels(stream: Iterable[Batch], stored_size: float) -> Iterator[_Parcel]:
+    """Each holds about so many bytes of the stored file, within PARCEL_SIZES."""
+    least, most = PARCEL_SIZES
+
+    def portion(batch: Batch) -> float:
+        return min(max(len(batch.xml) / most, batch.progress / stored_size), len(batch.xml) / least)
+
+    return map(_Parcel, batches(stream, portion, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +169,8 @@ class _Reader:
     def _selected(self, stream: Iterable[Batch]) -> Iterator[list[Page]]:
         titles, limit = set(self.selection.titles), self.selection.limit
         taken: set[int] = set()
-        for group in _in_groups(stream, LOOKED_UP_AT_ONCE if self.known.parts else 0):
+        at_once = LOOKED_UP_AT_ONCE if self.known.parts else 0
+        for group in batches(stream, lambda batch: len(batch.xml), at_once):
             pages = (piece for batch in group for piece in batch.pages())
             pieces = [piece for piece in pages if not titles or piece.title in titles]
             if limit is not None:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, as_completed, wait
 from contextlib import ExitStack
 from functools import cached_property
+from importlib import import_module
 from itertools import chain, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from loky import ProcessPoolExecutor, cpu_count
@@ -27,6 +29,7 @@ WORKER_ENVIRONMENT = {
     # By default loky takes a worker that has grown by 300 MB for leaking, and starts another.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
 }
+BYTES_PER_WORKER = 400_000
 
 
 class Workers:
@@ -51,6 +54,13 @@ class Workers:
     @property
     def are_elsewhere(self) -> bool:
         return bool(self._scheduler) or self.count > 1
+
+    def expect(self, dumps: Iterable[Path]) -> None:
+        """Let as many local workers as these files can occupy do their imports in the meantime."""
+        needed = sum(path.stat().st_size for path in dumps if path.is_file()) // BYTES_PER_WORKER
+        if not self._scheduler and min(needed, self.count) > 1:
+            for _ in range(min(needed, self.count)):
+                self._executor.submit(_get_ready)
 
     def run(self, tasks: Iterable[Callable[[], T]], on_this_machine: bool = False) -> Iterator[T]:
         """Yield the results as they come. Few tasks wait at a time, since they may be large."""
@@ -102,6 +112,12 @@ class Workers:
 @few_collections()
 def perform(task: Callable[[], T]) -> T:
     return task()
+
+
+@few_collections()
+def _get_ready() -> None:
+    for module in ("natkey_dagster.pipeline.running", "datasketch"):
+        import_module(module)
 
 
 def _end_with(parent: int) -> None:
