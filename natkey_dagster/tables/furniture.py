@@ -1,9 +1,8 @@
 """Tell a grid's data from its furniture: headers, dividers, repeated headers, totals, footers."""
 
 import re
-from itertools import filterfalse, takewhile
 
-from natkey_dagster.tables.grid import Cell, Row, narrowed, reach
+from natkey_dagster.tables.grid import Cell, Row
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.sums import adds_up
 from natkey_dagster.tables.table import Table
@@ -31,7 +30,6 @@ _LETTER = re.compile(r"[^\W\d]")
 
 def arrange(grid: list[Row], caption: str = "") -> Table:
     """The table that a reader sees in a rectangular grid."""
-    grid = _without_overhang(grid)
     height = _header_height(grid)
     header = [row.texts for row in grid[:height] if any(row.texts)]
     body = _without_furniture(grid[height:], header)
@@ -59,14 +57,6 @@ def _is_banner(row: Row) -> bool:
     if cells[0] is not only:
         return False
     return (only[2] or cells[1] is only) and all(cell is only or not cell[0] for cell in cells)
-
-
-def _without_overhang(grid: list[Row]) -> list[Row]:
-    """Drop the empty columns on the right that only a note's or divider's `colspan` reaches."""
-    if not grid or reach(grid[0]) == len(grid[0].cells):
-        return grid
-    width = max(map(reach, [*takewhile(_is_banner, grid), *filterfalse(_is_banner, grid)]))
-    return narrowed(grid, width) if 1 < width < len(grid[0].cells) else grid
 
 
 def _is_strong(cell: Cell) -> bool:

@@ -79,18 +79,6 @@ def lay_out(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def reach(row: Row) -> int:
-    """The row's width without the blanks that fill it up."""
-    width = len(row.cells)
-    while row.cells[width - 1] is EMPTY:
-        width -= 1
-    return width
-
-
-def narrowed(grid: list[Row], width: int) -> list[Row]:
-    return [_moved(row, row.cells[:width]) for row in grid]
-
-
 def _moved(row: Row, cells: Sequence[Cell]) -> Row:
     moved = row.moved
     if moved is None or len(moved.cells) != len(cells) or not all(map(is_, moved.cells, cells)):

@@ -28,17 +28,6 @@ def test_dividers_and_repeated_headers_go(table, row):
     assert table(f"{HEADER}{BODY}\n|-\n{row}{BODY}").rows == ROWS * 2
 
 
-@pytest.mark.parametrize("top", [HEADER, f"! colspan=2 | Wood\n|-\n{HEADER}"])
-def test_a_wide_note_or_divider_adds_no_columns(table, top):
-    found = table(f"{top}\n|-\n! colspan=5 | Tall{BODY}\n|-\n| colspan=9 | In metres.")
-    assert (found.header[-1], found.rows) == (["Tree", "Height"], [*ROWS, ["In metres."] * 2])
-    assert (found.total_rows, {*map(len, found.markup)}) == ([3], {2})
-
-
-def test_an_empty_column_that_is_written_stays(table):
-    assert table(f"{HEADER}{BODY} ||\n|-\n| colspan=9 | In metres.").width == 3
-
-
 def test_row_headers_are_data_and_are_marked(table):
     found = table("! oak\n| 30\n|-\n! elm\n| 25")
     assert (found.header, found.rows) == ([], ROWS[:2])
