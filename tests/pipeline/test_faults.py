@@ -2,6 +2,7 @@ import errno
 import itertools
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import duckdb
 import pytest
@@ -104,13 +105,20 @@ def test_a_home_of_a_later_format_is_refused(home, deliver):
         connect(home)
 
 
-def test_the_result_does_not_depend_on_the_workers(tmp_path, home, monkeypatch):
+@pytest.mark.parametrize(("files", "workers"), [(5, 2), (1, 2), (1, 1)])
+def test_the_result_does_not_depend_on_how_the_work_is_divided(
+    tmp_path, home, monkeypatch, files, workers
+):
     edits = random_edits(1, pages=12, edits=120)
-    paths = [write_dump(tmp_path / f"{at}.xml", edits[at::5]) for at in range(5)]
+    paths = [write_dump(tmp_path / f"{at}.xml", edits[at::files]) for at in range(files)]
     run(paths, home=tmp_path / "one", date="2026-02-01", workers=1)
+    monkeypatch.setattr(extraction, "read_batches", partial(extraction.read_batches, size=2000))
+    monkeypatch.setattr(extraction, "PARCEL_SIZES", (4000, 8000))
     monkeypatch.setattr(matching, "MIN_SHARE", 10)
-    run(paths, home=home, date="2026-02-01", workers=2)
-    assert len(list(home.glob("data/table_histories/testwiki/1/*"))) == 2
-    for view in ("current_keys", "table_versions", "row_changes", "table_joins"):
+    monkeypatch.setattr(matching, "MAX_SHARE", 150)
+    run(paths, home=home, date="2026-02-01", workers=workers)
+    assert len(list(home.glob("data/revisions/testwiki/*"))) > 3 or workers == 1
+    assert len(list(home.glob("data/table_histories/testwiki/1/*"))) > 3
+    for view in ("current_keys", "table_versions", "table_cells", "row_changes", "table_joins"):
         statement = f"FROM {view} ORDER BY ALL"
         assert sql(home, statement) == sql(tmp_path / "one", statement)
