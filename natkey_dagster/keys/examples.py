@@ -64,7 +64,8 @@ class Examples:
 
     def __add__(self, later: "Examples") -> "Examples":
         """Both sets. Of two labels with one id, the later stays."""
-        shifted = later.features.with_columns(pl.col("subject") + len(self))
+        alike = later.features.select(self.features.columns)
+        shifted = alike.with_columns(pl.col("subject") + len(self))
         both = Examples(pl.concat([self.labels, later.labels]), pl.concat([self.features, shifted]))
         return both.where(both.labels["id"].is_last_distinct().to_numpy())
 
