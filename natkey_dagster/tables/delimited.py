@@ -19,6 +19,8 @@ _CODE_FENCE = re.compile(r"```\w*\r?\n(.*)```", re.S)
 _COMMENTS = re.compile(r"(?:#[^\r\n]*+[\r\n]++)*+(?=([^\r\n]*+))")
 _NOTE = re.compile(r"[:：]|^[#*(©]| \S+ ")
 _FIGURE = re.compile(r"[-−+$€£.]*+\d")
+_DECIMALS = re.compile(r"[^\r\n,;\t|]++(?:[\r\n]++-?\d++(?:,\d++)?)++\s*+")
+"""One name over numbers with a decimal comma."""
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 200_000
@@ -40,6 +42,8 @@ def read_delimited(text: str, usual_separator: str = ",") -> Table | None:
     if not rows:
         return None
     titles = _count_titles(rows)
+    if _lacks_corner(rows[titles], rows[titles + 1 :]):
+        rows[titles].insert(0, "")
     top = titles + 1 + _is_units(rows[titles + 1 : titles + _SAMPLE_ROWS])
     table = from_values(rows[top:], rows[titles:top])
     above = [line.lstrip("#") for line in comments.splitlines()]
@@ -52,6 +56,8 @@ def read_delimited(text: str, usual_separator: str = ",") -> Table | None:
 def _separator(sample: str, usual: str) -> str:
     """The mark that fits best. In a list under a single name, none divides the lines."""
     sample = _COMMENTS.sub("", sample, count=1) or sample
+    if _DECIMALS.fullmatch(sample):
+        return _NO_SEPARATOR
     best = max(usual + "\t;,|", key=lambda mark: _fit(sample, mark))
     is_list = not _fit(sample, best) and len(next(filter(any, _reader(sample, best)), [])) == 1
     return _NO_SEPARATOR if is_list else best
@@ -118,6 +124,12 @@ def _count_titles(rows: list[list[str]]) -> int:
         if is_corner or (count >= min(2, usual) and count * 2 > usual):
             return at
     return 0
+
+
+def _lacks_corner(header: list[str], rows: list[list[str]]) -> bool:
+    """R's `write.table` gives the row names no place in the header."""
+    lengths = {len(row) - len(header) for row in rows}
+    return len(header) > 1 and lengths == {1} and any(row[-1].strip() for row in rows)
 
 
 def _is_units(rows: list[list[str]]) -> bool:

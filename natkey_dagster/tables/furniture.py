@@ -210,7 +210,13 @@ def labelled_totals(rows: list[list[str]]) -> list[int]:
         for at, row in enumerate(rows)
         if is_total_label(next(filter(None, row[:3]), "")) and any(map(_DIGIT.search, row))
     ]
-    return with_sums(rows, totals if len(totals) < len(rows) else [])
+    is_name = len(totals) == 1 and 0 < totals[0] < len(rows) - 2 and _has_facts(rows[totals[0]])
+    return with_sums(rows, [] if is_name or len(totals) == len(rows) else totals)
+
+
+def _has_facts(row: list[str]) -> bool:
+    """Words beside the label, as the company Total has a country."""
+    return len(list(filter(_LETTER.search, row))) > 1
 
 
 def with_sums(rows: list[list[str]], totals: list[int]) -> list[int]:

@@ -45,6 +45,20 @@ def test_a_total_and_a_note_below_a_csv_are_marked(read):
     assert read("a.csv", CSV + "Total,,363713\n\nSource: a census\n")[0].total_rows == [3, 4]
 
 
+def test_a_company_named_total_is_no_total(read):
+    text = "Firm,Land,Sales\nShell,UK,380\nTotal,France,260\nBP,UK,240\nEni,Italy,130\n"
+    assert read("a.csv", text)[0].total_rows == []
+
+
+def test_row_names_as_r_writes_them_get_a_column_without_a_name(read):
+    (table,) = read("a.tsv", "depth\tarea\nMere\t4\t12\nTarn\t7\t3\n")
+    assert table.column_names == ["", "depth", "area"]
+
+
+def test_one_column_of_decimal_commas_is_not_split(read):
+    assert read("a.csv", "Price\n1,5\n2\n3,75\n")[0].rows == [["1,5"], ["2"], ["3,75"]]
+
+
 def test_one_column_of_text_is_not_split(read):
     assert read("a.csv", "Name\nAyr; the town\nEly\n")[0].rows == [["Ayr; the town"], ["Ely"]]
 
