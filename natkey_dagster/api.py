@@ -1,7 +1,7 @@
 """The Python interface. Its names are offered by the package itself."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
@@ -135,6 +135,7 @@ def _as_tables(tables: Any) -> list[Table]:
         return [tables]
     if isinstance(tables, str | PathLike):
         return read_tables(tables)
-    if hasattr(type(tables), "columns") or not isinstance(tables, Iterable):
+    is_several = isinstance(tables, Iterable) and not isinstance(tables, Mapping)
+    if hasattr(type(tables), "columns") or not is_several:
         return [from_frame(tables)]
     return [table for each in tables for table in _as_tables(each)]

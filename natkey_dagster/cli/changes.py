@@ -48,7 +48,7 @@ def changes(
                 lack = f"no tables on {as_of}"
             else:
                 records = list(changes_of(database, found, reverted))
-                lack = "no row changes: none of its tables has a key"
+                lack = "no row changes: it has had no table with a key"
             if not records:
                 say(f"{page!r} in {found.wiki} has {lack}.")
             elif output is Format.jsonl:

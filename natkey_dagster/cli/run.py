@@ -104,8 +104,18 @@ def run_dumps(
             from natkey_dagster.defs.instance import materialize
 
             materialize(home, partition, request, pool)
+            _check_found(home, partition.wiki, pages)
             show_result(home, partition.wiki)
     say(f"All keys are in the view current_keys of {home.warehouse}.")
+
+
+def _check_found(home: "Home", wiki: str, titles: Sequence[str]) -> None:
+    from natkey_dagster.outputs.pages import find_pages
+    from natkey_dagster.store.warehouse import connect
+
+    for title in titles:
+        with connect(home) as database:
+            find_pages(database, title, wiki)
 
 
 def show_result(home: "Home", wiki: str) -> None:

@@ -34,6 +34,7 @@ def ui(
     environment = os.environ | {
         "NATKEY_HOME": str(opened.root),
         "DAGSTER_HOME": str(instance_folder(opened)),
+        "DAGSTER_DISABLE_TELEMETRY": "true",
         "MLFLOW_DISABLE_TELEMETRY": "true",
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }

@@ -43,16 +43,21 @@ def instance_folder(home: Home) -> Path:
             scratch = folder.with_name(".dagster.tmp")
             shutil.rmtree(scratch, ignore_errors=True)
             write_atomically(scratch / "dagster.yaml", SETTINGS.encode())
-            with dg.DagsterInstance.from_config(str(scratch)) as instance:
+            with _instance(scratch) as instance:
                 instance.get_dynamic_partitions(str(DUMP_DATES.name))
             scratch.rename(folder)
     return folder
 
 
+def _instance(folder: Path) -> dg.DagsterInstance:
+    """Dagster takes the path of its settings for a pattern, and misses them if it has brackets."""
+    return dg.DagsterInstance.local_temp(str(folder), overrides={"telemetry": {"enabled": False}})
+
+
 @contextmanager
 def _opened(home: Home) -> Iterator[dg.DagsterInstance]:
     try:
-        with dg.DagsterInstance.from_config(str(instance_folder(home))) as instance:
+        with _instance(instance_folder(home)) as instance:
             yield instance
     except OperationalError as error:
         raise HomeError(f"Cannot record the run in {home.root}: {error.orig}") from error

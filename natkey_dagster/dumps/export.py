@@ -42,14 +42,12 @@ MAX_HEAD_SIZE = 1 << 20
 
 _START = 1 << 14
 _STEP = 1 << 18
-_ROOT = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+<(!DOCTYPE\s+)?mediawiki[\s>/\[]", re.DOTALL
-)
+_NO_CONTENT = rb"(?s:\s|<\?.*?\?>|<!--.*?-->)*+"
+_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?" + _NO_CONTENT + rb"<(!DOCTYPE\s+)?mediawiki[\s>/\[]")
 _HEAD_END = re.compile(rb"<page[\s>]|</mediawiki\s*>")
-_ROOT_END = re.compile(rb"</mediawiki\s*>")
+_ROOT_END = re.compile(rb"</mediawiki\s*>" + _NO_CONTENT)
 _PAGE_START = re.compile(rb"<page[\s>]")
 _TIMESTAMP_END = re.compile(rb"</timestamp>")
-_NOT_SPACE = re.compile(rb"\S")
 _PAGE_END, _REVISION_END = b"</page>", b"</revision>"
 
 
@@ -183,8 +181,8 @@ class _Cutter:
         end = _ROOT_END.search(self._buffer)
         if end is None:
             raise self._truncated()
-        if extra := _NOT_SPACE.search(self._buffer, end.end()):
-            raise self._place(extra.start()).error("the file goes on after </mediawiki>")
+        if end.end() < len(self._buffer):
+            raise self._place(end.end()).error("the file goes on after </mediawiki>")
         return self._first(end.start()), self._position
 
     def _first(self, length: int, ending: bytes = b"") -> bytes:

@@ -10,7 +10,8 @@ PROJECTS = (
     "wiki|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage|wikimedia"
 )
 _WIKI = re.compile(rf"[a-z][a-z0-9_]*(?:{PROJECTS})(?=[-.])")
-_DATE = re.compile(r"(?<![^-_.])(20\d\d)(-?)(\d\d)\2(\d\d)(?![^-_.])")
+_DATE = re.compile(r"(?<![^-_.])(20\d\d)(-?)(\d\d)\2(\d\d)(?:\d{6})?(?![^-_.])")
+"""Special:Export adds the time of day."""
 
 
 def parse_name(filename: str | PurePath) -> tuple[str | None, date | None]:

@@ -99,12 +99,16 @@ class _Matcher:
         layout = [(each.content_id, each.section) for each in snapshot.placements]
         if layout == self._layout:
             return self._lineup
-        # A rejected table has a position on the page, but no content.
+        # A rejected table has a position but no content. What stood there is taken to stand on.
         new = {at: content for at, (content, _) in enumerate(layout) if content in self._contents}
         matched = self._match(new, layout) if self.histories else {}
-        kept = set(matched.values())
+        kept, unread = set(matched.values()), []
         for track in self._live:
-            if track not in kept:
+            if track in kept:
+                continue
+            if track.position < len(layout) and track.position not in new:
+                unread.append(track)
+            else:
                 track.close(snapshot.moment)
                 self._removed[track] = None
         self._live = [matched.get(at) or self._start(snapshot, at) for at in new]
@@ -117,6 +121,7 @@ class _Matcher:
             self._holders.setdefault(content_id, {})[track] = None
         self._layout = layout
         self._lineup = {track.position: (track.history, track.last) for track in self._live}
+        self._live = sorted(self._live + unread, key=lambda track: track.position)
         return self._lineup
 
     def _start(self, snapshot: Snapshot, position: int) -> Track:

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
@@ -78,9 +79,16 @@ def save(home: Home, standing: Standing, answer: Answer) -> None:
         local_keys=answer.local_keys,
     )
     record = to_record(table) | {"text_before": table.text_before, "text_after": table.text_after}
-    digest = xxh64_hexdigest(json.dumps([standing.id, table.column_names]).encode())
-    path = home.labels / f"{standing.keyed.wiki}-{standing.keyed.history.page_id}-{digest}.jsonl"
-    write_atomically(path, f"{json.dumps(record, ensure_ascii=False)}\n".encode())
+    line = f"{json.dumps(record, ensure_ascii=False)}\n"
+    write_atomically(_file(home, standing, standing.id), line.encode())
+    with connect(home) as database:
+        for former in records(database, "former_ids", table_id=standing.id):
+            _file(home, standing, former["table_id"]).unlink(missing_ok=True)
+
+
+def _file(home: Home, standing: Standing, table_id: str) -> Path:
+    digest = xxh64_hexdigest(json.dumps([table_id, standing.table.column_names]).encode())
+    return home.labels / f"{standing.keyed.wiki}-{standing.keyed.history.page_id}-{digest}.jsonl"
 
 
 def apply_labels(home: Home) -> int:

@@ -39,8 +39,8 @@ class Selection(NamedTuple):
 
     @classmethod
     def of(cls, titles: Iterable[str], limit: int | None) -> "Selection":
-        """Titles may be spelled as in a URL, with underscores."""
-        return cls(tuple(title.replace("_", " ") for title in titles), limit)
+        """Titles may be in any case, and spelled as in a URL."""
+        return cls(tuple(title.replace("_", " ").lower() for title in titles), limit)
 
     @property
     def is_partial(self) -> bool:
@@ -66,7 +66,13 @@ def fingerprint_file(path: Path, selection: Selection) -> str:
     """
     status = path.stat()
     identity = (path.resolve().parts[-3:], status.st_size, status.st_mtime_ns, tuple(selection))
-    return xxh3_128_hexdigest(ascii(identity).encode())
+    return xxh3_128_hexdigest((ascii(identity) + fingerprint_templates()).encode())
+
+
+def fingerprint_templates() -> str:
+    """Of the user's own template rules; '' without any."""
+    path = Dialect.of().templates
+    return xxh3_128_hexdigest(path.read_bytes()) if path else ""
 
 
 def extract_files(
@@ -172,7 +178,7 @@ class _Reader:
         at_once = LOOKED_UP_AT_ONCE if self.known.parts else 0
         for group in batches(stream, lambda batch: len(batch.xml), at_once):
             pages = (piece for batch in group for piece in batch.pages())
-            pieces = [piece for piece in pages if not titles or piece.title in titles]
+            pieces = [piece for piece in pages if not titles or piece.title.lower() in titles]
             if limit is not None:
                 for index, piece in enumerate(pieces):
                     taken.add(piece.id)

@@ -11,17 +11,24 @@ from natkey_dagster.dumps.export import is_dump, read_site
 from natkey_dagster.dumps.manifest import is_increment, is_whole
 from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError
-from natkey_dagster.pipeline.extraction import Selection, extract_files, fingerprint_file
+from natkey_dagster.pipeline.extraction import (
+    Selection,
+    extract_files,
+    fingerprint_file,
+    fingerprint_templates,
+)
 from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store.catalogue.histories import REVISIONS
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
-from natkey_dagster.store.ledger import Delivery, Ledger
+from natkey_dagster.store.ledger import Delivery, Ledger, last_complete_date
 from natkey_dagster.store.partition import Partition, checked_wiki
 from natkey_dagster.store.queries import query
 from natkey_dagster.store.shelf import Shelf
 
 EVERYTHING = Selection()
+FURTHEST_AHEAD = datetime.timedelta(365)
+"""A mistyped year would outrank every later dump."""
 
 
 @dataclass(frozen=True)
@@ -81,13 +88,25 @@ def date_of(home: Home, wiki: str, request: Request, workers: Workers) -> dateti
     if newest is None:
         wanted = "of the pages asked for" if request.selection.titles else "of an article"
         raise InputError(f"{request.paths[0]}: there is no revision {wanted}, and so no tables.")
-    return datetime.datetime.fromtimestamp(newest, datetime.UTC).date()
+    date = datetime.datetime.fromtimestamp(newest, datetime.UTC).date()
+    if date < (complete := last_complete_date(ledger.loads)):
+        raise InputError(
+            f"When was {request.paths[0]} made? Its revisions end on {date}, and pages that the "
+            f"complete dump of {complete} lacks would count as gone. Say it with --date."
+        )
+    return date
 
 
 def load(home: Home, partition: Partition, request: Request, workers: Workers) -> None:
     """Extract the files and open a load for them, unless the partition has all of it already."""
+    if partition.date > datetime.date.today() + FURTHEST_AHEAD:
+        raise InputError(
+            f"{partition.date} is over a year ahead. Give the dump's date with --date."
+        )
     with home.create().lock(partition.wiki):
         ledger = Ledger(Lake.of(home), partition.wiki)
+        if request.paths:
+            _refuse_other_templates(ledger)
         earlier = [each.delivery for each in ledger.loads_of(partition.date)]
         loaded = {fingerprint for delivery in earlier for fingerprint in delivery.files}
         files = {fingerprint_file(path, request.selection): path for path in request.paths}
@@ -117,8 +136,19 @@ def load(home: Home, partition: Partition, request: Request, workers: Workers) -
             list(request.revisit),
             extract.newest,
             read_site(paths[0]).base_url if paths else "",
+            fingerprint_templates(),
         )
         ledger.open(delivery, extract.parts)
+
+
+def _refuse_other_templates(ledger: Ledger) -> None:
+    """Stored tables are not read again, so cells that other rules render would seem edited."""
+    used = {load.delivery.templates for load in ledger.loads if load.delivery.files}
+    if used - {fingerprint_templates()}:
+        raise InputError(
+            f"{ledger.wiki} was read with other template rules than NATKEY_TEMPLATES now names. "
+            "Go back to those, or run all its dumps into a new home."
+        )
 
 
 def _refuse_conflicts(ledger: Ledger, new: Shelf, paths: Sequence[Path]) -> None:

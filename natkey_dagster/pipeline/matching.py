@@ -26,7 +26,7 @@ from natkey_dagster.store.catalogue.histories import (
     TABLE_ROWS,
 )
 from natkey_dagster.store.lake import PageRange, Part
-from natkey_dagster.store.ledger import Delivery
+from natkey_dagster.store.ledger import Delivery, last_complete_date
 from natkey_dagster.store.shelf import ALL_PAGES, Shelf, ranges_from
 
 # A share's weight counts distinct rows, and what other things cost in those.
@@ -40,9 +40,7 @@ PLANNED_AT_ONCE = 5_000_000
 
 def plan(job: Job) -> Iterator[Task]:
     delivery, whole = job.load.delivery, job.whole
-    loads = job.ledger.loads[: job.load.number]
-    complete_dates = [load.delivery.date for load in loads if load.delivery.complete]
-    last_complete = max(complete_dates, default=datetime.date.min)
+    last_complete = last_complete_date(job.ledger.loads[: job.load.number])
     for pages in _shares(whole, delivery, job.workers):
         yield partial(_match, whole.within(pages), delivery, last_complete)
 

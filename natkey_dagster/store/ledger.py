@@ -42,6 +42,8 @@ class Delivery:
     newest: int | None = None
     """The time of the newest revision in the files."""
     base_url: str = ""
+    templates: str = ""
+    """A hash of the user's own template rules with which the files were read, if there were any."""
 
     @property
     def concerns_all_pages(self) -> bool:
@@ -61,6 +63,12 @@ class Load(NamedTuple):
     @property
     def is_whole(self) -> bool:
         return all(stage in self.receipts for stage in STAGES)
+
+
+def last_complete_date(loads: Iterable[Load]) -> datetime.date:
+    """Pages that were last seen before this date are gone."""
+    dates = (load.delivery.date for load in loads if load.delivery.complete)
+    return max(dates, default=datetime.date.min)
 
 
 class Ledger:

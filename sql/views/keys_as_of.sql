@@ -6,15 +6,27 @@
 -- row_count: The number of data rows.
 -- revision_id: The revision that made the table as it is.
 CREATE MACRO keys_as_of(day) AS TABLE
-WITH standing AS (
+WITH last_complete AS (
+    SELECT wiki, moment.load, max(date) AS date
+    FROM stored.loads JOIN loads_as_of(day) AS moment USING (wiki)
+    WHERE complete AND date <= day::DATE AND loads.load <= moment.load
+    GROUP BY ALL
+),
+gone AS (
+    SELECT wiki, page_id
+    FROM stored.pages JOIN last_complete USING (wiki)
+    WHERE pages.load <= last_complete.load
+    GROUP BY ALL
+    HAVING max(last_seen) < max(last_complete.date)
+),
+standing AS (
     SELECT
         * EXCLUDE (versions),
         list_filter(
             versions,
             lambda v: v.valid_from <= newest AND coalesce(v.valid_to > newest, true)
         )[1] AS version
-    FROM histories_as_of(day)
-    WHERE NOT page_is_gone
+    FROM histories_as_of(day) ANTI JOIN gone USING (wiki, page_id)
 )
 SELECT
     standing.wiki, standing.page_title, standing.table_id,

@@ -21,10 +21,24 @@ def test_run_records_a_partition_in_dagster_and_status_shows_it(natkey, tmp_path
 def test_pages_and_limit_try_a_part_and_the_rest_can_follow(natkey, tmp_path):
     edits = [Edit(page, page, lakes()) for page in range(1, 5)]
     dump = write_dump(tmp_path / "testwiki-20260301-pages-meta-history.xml", edits)
-    for options, pages in ((["--pages", "Page_3"], 1), (["--limit", 2], 3), ([], 4)):
+    for options, pages in ((["--pages", "page_3"], 1), (["--limit", 2], 3), ([], 4)):
         natkey("run", dump, "--home", "home", "--workers", 1, *options)
         assert len(sql(tmp_path / "home", "FROM current_keys")) == pages
     assert sql(tmp_path / "home", "SELECT date::TEXT FROM partitions") == [("2026-03-01",)]
+
+
+def test_a_page_that_the_dump_lacks_is_named(natkey, tmp_path):
+    dump = write_dump(tmp_path / "export.xml", [Edit(1, 1, lakes())])
+    result = natkey("run", dump, "--pages", "Page 1", "--pages", "Moat")
+    assert (result.code, "no page 'Moat'" in result.err) == (1, True)
+
+
+def test_brackets_in_the_homes_path_leave_telemetry_off(natkey, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    dump = write_dump(tmp_path / "export.xml", [Edit(1, 1, lakes())])
+    assert natkey("run", dump, "--home", "home [1]").code == 0
+    assert not list(tmp_path.rglob("*telemetry*"))
+    assert not (tmp_path / ".dagster").exists()
 
 
 def test_a_name_that_disagrees_with_the_dbname_is_asked_about(natkey, tmp_path):

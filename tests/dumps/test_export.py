@@ -195,7 +195,7 @@ def test_nothing_may_follow_the_dump(tmp_path, size):
     xml = dump(page(1, revision(1)))
     with pytest.raises(InputError, match="goes on after"):
         flat(write(tmp_path, xml + xml), size)
-    assert len(flat(write(tmp_path, xml + b"\n" * 2000), size)) == 1
+    assert len(flat(write(tmp_path, xml + b"<!-- saved -->" + b"\n" * 2000), size)) == 1
 
 
 def test_entities_are_never_expanded(tmp_path):

@@ -17,7 +17,7 @@ DAY = date(2026, 12, 1)
         ("zh_min_nanwiki-history.xml.xz", ("zh_min_nanwiki", None)),
         ("enwiki-latest-pages-articles1.xml-p020200101p020200102.bz2", ("enwiki", None)),
         ("enwiki-20261301-pages-articles.xml", ("enwiki", None)),
-        ("Wikipedia-20261201093000.xml", (None, None)),
+        ("Wikipedia-20261201093000.xml", (None, DAY)),
         ("export-2026-12-01.xml", (None, DAY)),
     ],
 )

@@ -10,6 +10,7 @@ from natkey_dagster.errors import InputError
 from natkey_dagster.outputs.labelling import Answer, least_certain, save
 from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.pipeline.key_labels import TrainingSet
+from natkey_dagster.store.home import Home
 from tests.wikis import Edit, cups, sql, write_dump
 
 
@@ -106,3 +107,13 @@ def test_answers_of_a_killed_run_take_effect_in_the_next(natkey, own_home):
     save(own_home, standing, Answer([[1]], []))
     natkey("label", "--count", 0, home=own_home)
     assert labelled(own_home) == {standing.table.page_title: ([1], "global")}
+
+
+def test_an_answer_replaces_one_given_under_the_tables_former_id(natkey, tmp_path):
+    home = Home.at(tmp_path / "home")
+    for revision, answer in ((2, "0\n"), (1, "1\n")):
+        dump = write_dump(tmp_path / f"{revision}.xml", [Edit(1, revision, cups(), "Cups")])
+        run(dump, home=home.root, date="2026-02-01", workers=1)
+        natkey("label", "--pages", "Cups", home=home, input=answer)
+    assert labelled(home) == {"Cups": ([1], "global")}
+    assert len(list(home.labels.iterdir())) == 1

@@ -7,6 +7,7 @@ import pytest
 from natkey_dagster import run
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories import extraction
+from natkey_dagster.tables.limits import MAX_CELLS
 from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
 
 HISTORIES = """
@@ -173,3 +174,41 @@ def test_conflicting_revision_ids_are_refused_and_block_nothing(home, deliver, c
         deliver(2, clash, Edit(3, 7, cups()))
     deliver(2, Edit(1, 2, lakes(5)))
     assert sql(home, "SELECT page_id, row_count FROM current_keys") == [(1, 5)]
+
+
+def test_a_date_run_late_shows_pages_that_have_gone_since(home, deliver):
+    deliver(5, Edit(1, 1, lakes()), complete=True)
+    deliver(1, Edit(1, 1, lakes()), Edit(2, 2, cups()), complete=True)
+    assert sql(home, "SELECT page_id FROM keys_as_of('2026-02-01') ORDER BY ALL") == [(1,), (2,)]
+    assert sql(home, "SELECT page_id FROM current_keys") == [(1,)]
+
+
+def test_a_date_that_would_make_pages_vanish_is_asked_for(tmp_path, home, deliver):
+    deliver(5, Edit(1, 1, lakes()), complete=True)
+    with pytest.raises(InputError, match="count as gone"):
+        run(write_dump(tmp_path / "export.xml", [Edit(2, 2, cups())]), home=home)
+    run(write_dump(tmp_path / "Wikipedia-20260301120000.xml", [Edit(2, 2, cups())]), home=home)
+    assert len(sql(home, "FROM current_keys")) == 2
+    with pytest.raises(InputError, match="over a year ahead"):
+        run(tmp_path / "export.xml", home=home, date="2202-01-10")
+
+
+def test_other_template_rules_than_before_are_refused(tmp_path, home, deliver, monkeypatch):
+    deliver(1, Edit(1, 1, lakes()))
+    (tmp_path / "rules.toml").write_text('[templates]\nlake = "${1}"')
+    monkeypatch.setenv("NATKEY_TEMPLATES", str(tmp_path / "rules.toml"))
+    with pytest.raises(InputError, match="other template rules"):
+        deliver(2, Edit(1, 2, lakes(6)))
+    run(home=home, refresh=True)
+    monkeypatch.delenv("NATKEY_TEMPLATES")
+    deliver(2, Edit(1, 2, lakes(6)))
+    assert sql(home, "SELECT row_count FROM current_keys") == [(6,)]
+
+
+def test_a_rejected_table_is_not_taken_for_removed(home, deliver):
+    huge = "{|\n| colspan=25 | a" + "\n|-\n|b" * (MAX_CELLS // 25) + "\n|}"
+    deliver(1, Edit(1, 1, lakes(4)), Edit(1, 2, huge))
+    assert sql(home, "SELECT revision_id, line FROM rejected") == [(2, 1)]
+    assert sql(home, "SELECT row_count FROM current_keys") == [(4,)]
+    deliver(2, Edit(1, 3, lakes(5)))
+    assert sql(home, "SELECT change FROM row_changes WHERE revision_id > 1") == [("row_added",)]
