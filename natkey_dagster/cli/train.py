@@ -40,7 +40,7 @@ def train_keys(
         Path | None,
         typer.Option(
             metavar="DIR",
-            help="Learn from LABELS alone, and write model and features here instead of the home.",
+            help="Leave out the shipped labels, and write here instead of to the home.",
         ),
     ] = None,
     home: HomeOption = None,

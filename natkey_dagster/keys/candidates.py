@@ -7,15 +7,23 @@ import numpy as np
 
 from natkey_dagster.keys.ragged import ABSENT, Ragged, mixed
 
+FARTHEST_PARTNER = 7
 
-def candidates_of(width: int, max_arity: int) -> list[tuple[int, ...]]:
-    """Single columns, adjacent runs up to `max_arity`, and pairs with one column between."""
+
+def candidates_of(width: int, max_arity: int, is_long: bool = False) -> list[tuple[int, ...]]:
+    """Single columns, adjacent runs up to `max_arity`, and pairs with one column between.
+
+    Beyond the paper, the first column of a table in long form also pairs with later ones, as a
+    country does with a year that stands after its code and region.
+    """
     runs = [
         tuple(range(first, first + arity))
         for arity in range(1, max_arity + 1)
         for first in range(width - arity + 1)
     ]
-    return runs + [(first, first + 2) for first in range(width - 2) if max_arity > 1]
+    pairs = [(first, first + 2) for first in range(width - 2)]
+    pairs += [(0, last) for last in range(3, min(width, FARTHEST_PARTNER + 1)) if is_long]
+    return runs + pairs if max_arity > 1 else runs
 
 
 def set_hashes(sets: np.ndarray) -> np.ndarray:
@@ -36,8 +44,9 @@ class Candidates:
     """The columns of all the tables, end to end."""
 
     @classmethod
-    def of(cls, widths: np.ndarray, max_arity: int) -> "Candidates":
-        padded = [_padded(width, max_arity) for width in widths.tolist()]
+    def of(cls, widths: np.ndarray, is_long: np.ndarray, max_arity: int) -> "Candidates":
+        tables = zip(widths.tolist(), is_long.tolist(), strict=True)
+        padded = [_padded(width, max_arity, long) for width, long in tables]
         return cls(Ragged([len(each) for each in padded]), np.concatenate(padded), Ragged(widths))
 
     @cached_property
@@ -52,6 +61,7 @@ class Candidates:
 
 
 @cache
-def _padded(width: int, max_arity: int) -> np.ndarray:
-    rows = [each + (ABSENT,) * (max_arity - len(each)) for each in candidates_of(width, max_arity)]
+def _padded(width: int, max_arity: int, is_long: bool) -> np.ndarray:
+    candidates = candidates_of(width, max_arity, is_long)
+    rows = [each + (ABSENT,) * (max_arity - len(each)) for each in candidates]
     return np.array(rows, dtype=np.int64).reshape(-1, max_arity)

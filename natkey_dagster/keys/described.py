@@ -62,6 +62,12 @@ class Described:
         tables = zip(self.of_tables("header"), self.columns.sizes.tolist(), strict=True)
         return [name for header, width in tables for name in column_names(header, width)]
 
+    @cached_property
+    def distinct_names(self) -> tuple[list[str], np.ndarray]:
+        """The different headers, and for each column which of them it has."""
+        known = {name: index for index, name in enumerate(dict.fromkeys(self.names))}
+        return list(known), np.array([known[name] for name in self.names])
+
     def in_any(self, flagged: np.ndarray) -> np.ndarray:
         """For each column, whether it is in one of the flagged candidates."""
         members = self.members[flagged]

@@ -25,8 +25,10 @@ LABEL_SCHEMA = pl.Schema(
         "local_keys": pl.List(pl.List(pl.Int32)),
     }
 )
-AUTHORS, TABLES, HISTORIES, USER = "authors", "tables", "histories", "user"
-"""The sources of labels: the three formats, and whatever is added to the shipped examples."""
+AUTHORS, TABLES, HISTORIES, EXPORTS, USER = "authors", "tables", "histories", "exports", "user"
+"""The sources of labels: the three formats, made-up exports, and whatever a user adds."""
+TRUSTED = (AUTHORS, EXPORTS, USER)
+"""Those that no model labelled."""
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Duplicate(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    key: Key | None
+    prediction: Prediction
     reasons: list[str]
     """Sentences about the measured evidence, for or against."""
     runners_up: list[Key]
@@ -36,6 +36,10 @@ class Explanation(NamedTuple):
     context: dict[str, str]
     """For a local key, the constant columns that make it global (Definition 1.2): whichever of
     `page_title`, `section` and `caption` the table has."""
+
+    @property
+    def key(self) -> Key | None:
+        return self.prediction.key
 
 
 def explain(
@@ -54,7 +58,7 @@ def explain_all(
 ) -> list[Explanation]:
     """One explanation per subject, from one call of the model."""
     explanations = [
-        Explanation(None, [_why_none(each.version.table)], [], [], {}) for each in subjects
+        Explanation(Prediction(), [_why_none(each.version.table)], [], [], {}) for each in subjects
     ]
     if features.is_empty():
         return explanations
@@ -91,7 +95,7 @@ def _explain(table: Table, row: Row, prediction: Prediction, ranked: list[Key]) 
             f"No candidate is likely enough: the best has a chance of {prediction.uncertainty:.0%}."
         )
         return Explanation(
-            None, [reason, *_uniqueness(row, "The best")], ranked[:RUNNERS_UP], [], {}
+            prediction, [reason, *_uniqueness(row, "The best")], ranked[:RUNNERS_UP], [], {}
         )
     reasons = [*_uniqueness(row), *_content(row), *_over_time(row), *_elsewhere(row)]
     if key.kind == "global":
@@ -99,7 +103,7 @@ def _explain(table: Table, row: Row, prediction: Prediction, ranked: list[Key]) 
     else:
         reasons.append("It is local: its values name a row only together with the table's context.")
     duplicates = duplicates_of(table, key.columns)
-    return Explanation(key, reasons, ranked[1:], duplicates, context_of(table, key))
+    return Explanation(prediction, reasons, ranked[1:], duplicates, context_of(table, key))
 
 
 def _ranked(described: Described, chances: Chances, table: int) -> list[Key]:

@@ -104,7 +104,7 @@ def _describe(piece: _Piece, max_arity: int) -> tuple[pl.DataFrame, list[Column]
     headers = [header_text(table) for table in tables]
     column_ids = np.array([each for _, version in piece.subjects for each in version.column_ids])
     profile = Profile(tables)
-    candidates = Candidates.of(profile.grids.columns.sizes, max_arity)
+    candidates = Candidates.of(profile.grids.columns.sizes, profile.is_long(), max_arity)
 
     of_tables = pl.DataFrame(
         {
@@ -120,7 +120,7 @@ def _describe(piece: _Piece, max_arity: int) -> tuple[pl.DataFrame, list[Column]
         piece.histories, np.array(piece.history_of), column_ids, candidates
     )
     of_columns = _frame(profile.of_columns() | measure_context(tables, headers)).with_columns(
-        value_marks=_lists(profile.value_marks())
+        value_marks=_lists(profile.value_marks()), word_marks=_lists(profile.word_marks())
     )
     own_column = pl.Series(candidates.members[:, 0]).scatter(
         np.flatnonzero(candidates.arity > 1), None

@@ -12,22 +12,30 @@ import numpy as np
 import polars as pl
 import xxhash
 
-from natkey_dagster.atomic import replacing
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.examples import SHIPPED
 from natkey_dagster.keys.features import FEATURE_VERSION
 from natkey_dagster.keys.learning.classifier import Calibration, Classifier
-from natkey_dagster.keys.learning.inputs import among_rivals, model_inputs, shortlist
-from natkey_dagster.keys.learning.kinds import Kinds
+from natkey_dagster.keys.learning.inputs import (
+    among_rivals,
+    as_matrix,
+    measured_only,
+    model_inputs,
+    shortlist,
+)
+from natkey_dagster.keys.learning.kinds import Kinds, Traits
+from natkey_dagster.keys.learning.lexicon import Lexicon
 from natkey_dagster.keys.learning.neighbours import Neighbours
-from natkey_dagster.keys.learning.storage import from_arrays, to_arrays
+from natkey_dagster.keys.learning.storage import from_arrays, save_arrays, to_arrays
 from natkey_dagster.keys.learning.thresholds import Thresholds
-from natkey_dagster.keys.learning.words import Words, tokens_of
+from natkey_dagster.keys.learning.words import Wording, Words
 from natkey_dagster.keys.prediction import Key, Kind, Prediction
 
 MODEL_FORMAT = 1
 MODEL_FILE = "model.npz"
+SUBJECTS_AT_ONCE = 1_200
+"""This bounds the memory of a prediction."""
 WORTH_A_KIND = 0.1
 """Only from this chance of being a key on is a candidate's kind worked out."""
 
@@ -59,6 +67,7 @@ class Chances(NamedTuple):
 class KeyModel:
     about: dict[str, Any]
     """Versions of the format, features, libraries and data, and the settings."""
+    lexicon: Lexicon
     words: Words
     neighbours: Neighbours
     is_key: Classifier
@@ -83,9 +92,7 @@ class KeyModel:
             raise InputError(f"{path}: cannot be read as a key model ({error}).") from error
 
     def save(self, folder: Path) -> None:
-        arrays: dict[str, Any] = dict(to_arrays(self))
-        with replacing(folder / MODEL_FILE) as scratch, scratch.open("wb") as file:
-            np.savez_compressed(file, **arrays)
+        save_arrays(self, folder / MODEL_FILE)
 
     @cached_property
     def id(self) -> str:
@@ -108,9 +115,10 @@ class KeyModel:
         held-out training tables reached that precision.
         """
         predictions = [Prediction()] * count
-        if not features.is_empty():
-            described = Described(features)
-            decided = self.decide(described, self.chances(described), min_precision)
+        for _, batch in features.group_by(pl.col("subject") // SUBJECTS_AT_ONCE):
+            described = Described(batch)
+            chances = self.chances(described, worth_a_kind=self.thresholds.best.min())
+            decided = self.decide(described, chances, min_precision)
             for subject, prediction in zip(described.subjects.tolist(), decided, strict=True):
                 predictions[subject] = prediction
         return predictions
@@ -119,13 +127,16 @@ class KeyModel:
         """A candidate off the shortlist has none."""
         chosen = shortlist(described)
         spatial = self.neighbours.features(described, described.histories)
-        word_scores = self.words.scores(tokens_of(described))
+        wording = Wording.of(described, self.lexicon)
+        word_scores = self.words.scores(wording)
         inputs = model_inputs(described, word_scores, spatial, chosen)
         chances = Chances.none(described)
-        rivalry = among_rivals(described, chosen, self.is_key.log_odds(inputs))
+        rivalry = among_rivals(described, chosen, self.is_key.log_odds(as_matrix(inputs)))
         chances.of_key[chosen] = self.key_calibration(rivalry)
         likely = chances.of_key[chosen] >= worth_a_kind
-        chances.of_global[chosen[likely]] = self.kinds.chance_of_global(inputs[likely])
+        measures = measured_only(inputs, likely)
+        traits = Traits.of(described, chosen[likely], measures, wording, self.lexicon)
+        chances.of_global[chosen[likely]] = self.kinds.chance_of_global(traits)
         key_words = word_scores["key_words"][described.members[:, 0]]
         return chances._replace(evidence=spatial | {"key_words": key_words})
 

@@ -35,24 +35,22 @@ def find(
             for _, history in batch
         ]
         features = describe(subjects, None, model.max_arity)
-        predictions = model.predict(features, len(subjects), min_precision)
-        findings = [
-            Finding(table, each) for (table, _), each in zip(batch, predictions, strict=True)
-        ]
+        newest = [table for table, _ in batch]
         if explain:
-            explanations = explain_all(subjects, features, model, min_precision)
-            findings = list(map(_explained, findings, explanations))
-        yield from findings
+            yield from map(
+                _explained, newest, explain_all(subjects, features, model, min_precision)
+            )
+        else:
+            yield from map(Finding, newest, model.predict(features, len(subjects), min_precision))
 
 
-def _explained(finding: Finding, explanation: Explanation) -> Finding:
+def _explained(table: Table, explanation: Explanation) -> Finding:
     """The key may have been chosen on an older version; what is shown is about this one."""
-    table, key = finding.table, explanation.key
-    if key:
+    if key := explanation.key:
         explanation = explanation._replace(
             duplicates=duplicates_of(table, key.columns), context=context_of(table, key)
         )
-    return finding._replace(explanation=explanation)
+    return Finding(table, explanation.prediction, explanation)
 
 
 def _size(followed: tuple[Table, History]) -> int:

@@ -8,9 +8,10 @@ import numpy as np
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.evaluation.gate import Comparison, compare
+from natkey_dagster.keys.exports import made_up_exports
 from natkey_dagster.keys.fitting import Settings, fit_model
 from natkey_dagster.keys.label_archive import save_labels
-from natkey_dagster.keys.labels import LabelSet, arity_for, read_labels
+from natkey_dagster.keys.labels import USUAL_ARITY, LabelSet, arity_for, read_labels
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.pipeline.key_models import activate, active_key_model, model_folder, register
 from natkey_dagster.progress import progress, say
@@ -73,11 +74,12 @@ def train(
 
 
 def build(paths: Sequence[Path], dumps: Path | None, folder: Path, settings: Settings) -> KeyModel:
-    """Write a model of these labels alone, with its training features, to a folder."""
-    examples = LabelSet([]).examples(arity_for([]))
+    """Write a model of these labels and the made-up exports, with its features, to a folder."""
+    examples = LabelSet([]).examples(USUAL_ARITY)
     for path in paths:
         for each in read_labels(path, dumps):
             examples += each.examples(arity_for(each.labels))
+    examples += LabelSet(made_up_exports()).examples(USUAL_ARITY)
     with progress("Fitting the key model", None):
         model = fit_model(examples, settings)
     examples.save(folder)

@@ -116,8 +116,9 @@ def test_nothing_leaks_from_shuffled_labels(small_base):
     assert min(right("paper", "LTS")) > 0.7  # Folds by table do leak, and this test sees it.
 
 
-def test_u_scores_as_in_table_4():
-    (result,) = cross_validate(Examples.shipped(), PROTOCOLS["paper"], ["U"], 2, QUICK, 1).values()
-    metrics = result.metrics()
-    assert (metrics["global_f1"], metrics["local_f1"]) == pytest.approx((0.48, 0.59), abs=0.03)
+@pytest.mark.parametrize(("method", "published"), [("U", (0.48, 0.59)), ("LE", (0.47, 0.58))])
+def test_a_baseline_scores_as_in_table_4(method, published):
+    results = cross_validate(Examples.shipped(), PROTOCOLS["paper"], [method], 2, QUICK, 1)
+    metrics = results[method].metrics()
+    assert (metrics["global_f1"], metrics["local_f1"]) == pytest.approx(published, abs=0.03)
     assert metrics["any_f1_low"] < metrics["any_f1"] < metrics["any_f1_high"]

@@ -2,8 +2,15 @@ import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from natkey_dagster.keys.learning.classifier import Lesson
+from natkey_dagster.keys.learning.kinds import Regression
+from natkey_dagster.keys.learning.lexicon import Lexicon, distil
 from natkey_dagster.keys.learning.network import Network, Scale
+from natkey_dagster.keys.learning.thresholds import NEVER, Thresholds
 from natkey_dagster.keys.learning.trees import LEAVES, Trees
+from natkey_dagster.keys.measures.context import word_mark
+from natkey_dagster.keys.ragged import Ragged
+from natkey_dagster.keys.scoring import KINDS, Picks
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +43,38 @@ def test_an_average_of_members_is_the_mean_of_their_log_odds(problem):
     for members, rows in ((forests, inputs), (networks, scaled)):
         expected = np.mean([member.log_odds(rows) for member in members], axis=0)
         assert members[0].average(members).log_odds(rows) == pytest.approx(expected, abs=1e-5)
+
+
+def meanings(lexicon, *words):
+    return lexicon.meanings(np.array(list(map(word_mark, words))), Ragged([1] * len(words)))
+
+
+def test_the_shipped_lexicon_knows_which_words_are_alike():
+    film, movie, river, unknown = meanings(Lexicon.shipped(), "film", "movie", "river", "qzxv")
+    assert film @ movie > 0.7 > 0.3 > film @ river
+    assert not unknown.any()
+
+
+def test_distilling_keeps_the_first_of_a_singular_and_its_plural():
+    encoded = np.array([[1, 0, 0], [0, 0, 1], [1, 0.1, 0], [0, 0, 1]])
+    lexicon = distil(["pier", "piers", "jetty", "apple"], encoded)
+    pier, jetty, apple = meanings(lexicon, "pier", "jetty", "apple")
+    assert len(lexicon.marks) == 3 and pier @ jetty > 0.9 > 0 > pier @ apple
+
+
+@pytest.mark.parametrize("trusted_say_global", [True, False])
+def test_where_labels_of_a_kind_disagree_the_trusted_ones_win(trusted_say_global):
+    points, tokens = np.zeros((20, 2), dtype=np.float32), np.ones((20, 1), dtype=np.int32)
+    is_trusted = np.arange(20) < 8
+    lesson = Lesson(points, is_trusted == trusted_say_global, np.ones(20), np.zeros(20))
+    scores = Regression.fit(lesson, tokens, is_trusted).scores(points, tokens)
+    assert (scores > 0).tolist() == [[trusted_say_global]] * 20
+
+
+@pytest.mark.parametrize(("right", "threshold"), [(18, 0.9), (12, NEVER)])
+def test_a_few_sure_answers_are_believed_unless_they_prove_wrong(right, threshold):
+    chances = np.repeat([0.92, 0.6], [20, 200])
+    is_right = np.r_[np.arange(20) < right, np.arange(200) < 120]
+    picks = Picks([(0,)] * 220, chances, is_right, np.ones(220, dtype=bool))
+    thresholds = Thresholds.fit(dict.fromkeys(KINDS, picks), np.full(220, "user"))
+    assert thresholds.of("global", 0.9) == threshold

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.histories.history import History
 from natkey_dagster.keys.examples import Examples
 from natkey_dagster.keys.explain import Duplicate, explain, explain_all
 from natkey_dagster.keys.features import Subject, describe
@@ -10,6 +11,7 @@ from natkey_dagster.keys.fitting import QUICK, fit_model
 from natkey_dagster.keys.learning.hiding import HIDDEN_SHARES, without
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Prediction
+from natkey_dagster.pipeline.finding import find
 from natkey_dagster.tables.table import Table
 
 GAME_OF_THRONES = Table(
@@ -76,6 +78,11 @@ def test_a_higher_precision_only_takes_keys_away(small_base):
         predict(CAREER, min_precision=90)
 
 
+def test_a_precision_of_90_percent_leaves_keys_of_each_kind(small_base):
+    careful = KeyModel.shipped().predict(small_base.features, len(small_base), 0.9)
+    assert any(each.global_key for each in careful) and any(each.local_key for each in careful)
+
+
 def test_hiding_every_part_gives_the_features_of_the_bare_table(films, evolving):
     marked = replace(films, markup=[[None] * 4] * 4, text_before="Her roles:")
     features = describe([Subject.of(marked)])
@@ -122,8 +129,17 @@ def test_explanations_in_a_batch_agree_with_the_predictions(films):
     tables = [replace(films, kind="layout"), NUMBERS, CAREER, GAME_OF_THRONES]
     subjects = [Subject.of(table) for table in tables]
     explanations = explain_all(subjects, describe(subjects), KeyModel.shipped())
-    assert [each.key for each in explanations] == [each.key for each in predict(*tables)]
+    assert [each.prediction for each in explanations] == predict(*tables)
     assert "layout" in explanations[0].reasons[0]
     assert "No candidate is likely enough" in explanations[1].reasons[0]
     chances = [key.probability for key in (explanations[3].key, *explanations[3].runners_up)]
     assert len(chances) > 1 and chances == sorted(chances, reverse=True)
+
+
+def test_explaining_scores_each_table_once(films, monkeypatch):
+    calls, chances = [], KeyModel.chances
+    monkeypatch.setattr(
+        KeyModel, "chances", lambda *given, **named: calls.append(1) or chances(*given, **named)
+    )
+    (finding,) = find([(films, History.of(films))], KeyModel.shipped(), explain=True)
+    assert (finding.prediction.key.columns, len(calls)) == ((1,), 1)

@@ -24,12 +24,13 @@ def first_unique_text(described: Described) -> np.ndarray:
 
 
 def lehmberg(described: Described) -> np.ndarray:
-    """LE: a text column headed "name" or "label", or else the text column with the most distinct
-    values, the leftmost of equals."""
+    """LE: a column headed "name" or "label", or else the one with the most distinct values, the
+    leftmost of equals. Lehmberg et al. consider only text, but Table 4's scores are those without
+    that limit."""
     is_label = np.array(
         [not {"name", "label"}.isdisjoint(words_of(name)) for name in described.names]
     )
-    return _is_text(described) * np.where(is_label, 1, 0.99 * _uniqueness(described))
+    return np.where(is_label, 1, 0.99 * _uniqueness(described))
 
 
 def zhang(described: Described) -> np.ndarray:

@@ -37,18 +37,15 @@ class Classifier:
     network: Network
 
     @classmethod
-    def fit(
-        cls, lesson: Lesson, effort: Effort, among: np.ndarray | bool = True
-    ) -> tuple["Classifier", np.ndarray]:
+    def fit(cls, lesson: Lesson, effort: Effort) -> tuple["Classifier", np.ndarray]:
         """The average of one member per fold, each fitted without that fold, and each row's
-        log-odds from the member that did not see it. Only rows `among` these are learnt from."""
+        log-odds from the member that did not see it."""
         inputs, is_true, weights, folds = lesson
         scale = Scale.fit(inputs)
         scaled, held_out = scale(inputs), np.zeros(len(inputs))
         forests, networks = [], []
         for fold in np.unique(folds).tolist():
-            unseen = folds == fold
-            seen = ~unseen & among
+            seen, unseen = folds != fold, folds == fold
             answers = is_true[seen], weights[seen]
             forests.append(
                 Trees.fit(inputs[seen], *answers, effort.trees, effort.learning_rate, fold)

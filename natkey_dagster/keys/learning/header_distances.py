@@ -44,8 +44,8 @@ class Headers:
             self.cells[place.headers] += 1
             self.characters[place.headers] += place.lengths[place.text_of_header]
 
-    def distances_to(self, others: "Headers") -> np.ndarray:
-        """An array of DISTANCES × these headers × the others, in UNITS.
+    def distances_to(self, others: "Headers") -> list[np.ndarray]:
+        """For each of DISTANCES, an array of these headers × the others, in UNITS.
 
         Each cell is first charged as missing from the other header. Where both have one, that
         charge is paid back and their texts are compared.
@@ -64,16 +64,14 @@ class Headers:
         equal, contained, edits, paired = np.moveaxis(
             totals.view(np.uint16).reshape(*shape, 4), 2, 0
         )
-        missing_cells = 2 * (self.cells[:, None] + others.cells)
+        missing_cells = 2 * self.cells[:, None] + 2 * others.cells
         missing_characters = self.characters[:, None] + others.characters - paired
-        return np.array(
-            [
-                missing_cells - equal,
-                missing_cells - contained,
-                8 * missing_characters + edits,
-                missing_characters + 4 * edits.astype(np.int32),
-            ]
-        )
+        return [
+            missing_cells - equal,
+            missing_cells - contained,
+            8 * missing_characters + edits,
+            missing_characters + np.int32(4) * edits,
+        ]
 
 
 def _place_of(text_by_header: dict[int, str]) -> _Place:

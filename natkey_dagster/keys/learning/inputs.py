@@ -1,5 +1,7 @@
 """What the classifiers see: shares instead of counts, and each column beside the others."""
 
+import re
+
 import numpy as np
 
 from natkey_dagster.keys.described import Described
@@ -12,6 +14,7 @@ Inputs = dict[str, np.ndarray]
 
 _HOPELESS = -9.0
 _USUAL_KEYNESS = 0.2
+_LEARNT = re.compile("|".join(["key_words", "part_words", "words_lead", *DISTANCES]))
 
 # Measures of a column, by what they are divided by.
 _AS_MEASURED = (
@@ -46,7 +49,8 @@ _TABLE_MEANS = (
 def shortlist(described: Described) -> np.ndarray:
     """The candidates worth scoring: those that come near telling the rows apart.
 
-    Several columns must also stand at the left edge, or near it and all be needed.
+    Several columns must also stand at the left edge, or near it and all be needed, or tell the
+    rows apart although each repeats its values many times.
     """
     values, arity, tables = (
         described.of_candidates("distinct"),
@@ -59,25 +63,39 @@ def shortlist(described: Described) -> np.ndarray:
     of_members = np.where(members == ABSENT, 0, described.of_columns("distinct")[members])
     needs_all = values > of_members.max(axis=1)
     is_placed = (needs_all & (first < np.where(arity == 2, 4, 2))) | ((first == 0) & (arity == 2))
+    is_crossed = (values == described.of_candidates("rows")) & (
+        values >= 3 * of_members.max(axis=1)
+    )
     is_near = values >= 0.75 * tables.spread(tables.max(values))
-    return np.flatnonzero(is_single | ((arity > 1) & is_near & is_placed))
+    return np.flatnonzero(is_single | ((arity > 1) & is_near & is_placed) | is_crossed)
 
 
 def model_inputs(
     described: Described, word_scores: Inputs, spatial: Inputs, chosen: np.ndarray
-) -> np.ndarray:
-    """A row for each chosen candidate."""
+) -> Inputs:
+    """An item for each chosen candidate."""
     inputs = _candidate_inputs(described, _column_inputs(described, word_scores), chosen)
     inputs |= {name: values[chosen] for name, values in spatial.items()}
     for distance in DISTANCES:
         keyness, matches = f"spatial_keyness_{distance}", f"matches_{distance}"
         inputs[keyness] = (inputs[keyness] + _USUAL_KEYNESS) / (inputs[matches] + 1)
+    return inputs
+
+
+def as_matrix(inputs: Inputs) -> np.ndarray:
     return np.array(list(inputs.values()), dtype=np.float32).T
+
+
+def measured_only(inputs: Inputs, kept: np.ndarray) -> np.ndarray:
+    """A row for each kept candidate, without what comes from the labels of other tables."""
+    return as_matrix(
+        {name: each[kept] for name, each in inputs.items() if not _LEARNT.search(name)}
+    )
 
 
 def among_rivals(described: Described, chosen: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
     """Each chosen candidate's log-odds, its lead, and the weight of its table's others."""
-    tables = Ragged(np.bincount(described.candidates.run[chosen]))
+    tables = _rivals(described, chosen)
     chance = logistic(log_odds)
     others = tables.spread(tables.sum(chance)) - chance
     return np.stack([log_odds, _lead(tables, log_odds), np.log(others + 0.02)], axis=1)
@@ -104,6 +122,7 @@ def _column_inputs(described: Described, word_scores: Inputs) -> Inputs:
     inputs["header_digits"] = measured("header_digits") / measured("header_length").clip(min=1)
     inputs["header_span"] = measured("header_copies") / measured("width")
     inputs["references"] = _references(described)
+    inputs["pictures"] = inputs["images"].clip(max=1) * (1 - inputs["linked"])
     inputs["namelike"] = inputs["distinct_filled"] * inputs["wordy"] * (inputs["characters"] > 2)
     inputs |= _place_among_rivals(described, inputs)
     for name in _BEHIND_THE_BEST:
@@ -132,6 +151,7 @@ def _candidate_inputs(described: Described, of_columns: Inputs, chosen: np.ndarr
     inputs["regular_rows"] = own("regular_rows") / own("rows")
     best_member = np.where(members == ABSENT, 0, of_columns["uniqueness"][members]).max(axis=1)
     inputs["gain_over_members"] = inputs["set_uniqueness"] - best_member
+    inputs |= _of_combinations(described, chosen)
     occurrences, values = own("other_occurrences") + 1, own("values_over_time").clip(min=1)
     return inputs | {
         "occurrences": occurrences / own("versions"),
@@ -141,6 +161,29 @@ def _candidate_inputs(described: Described, of_columns: Inputs, chosen: np.ndarr
         "isolated_updates": own("isolated_updates") / values,
         "position_changes": own("position_changes") / occurrences,
     }
+
+
+def _of_combinations(described: Described, chosen: np.ndarray) -> Inputs:
+    """Independent columns would repeat some combinations by chance, and the parts of a key do not.
+    A table with such a key may have a unique measurement too, so each candidate learns of it."""
+    members = described.members[chosen]
+    rows, values = (described.of_candidates(name)[chosen] for name in ("rows", "distinct"))
+    of_members = np.where(members == ABSENT, 1.0, described.of_columns("distinct")[members])
+    possible = of_members.prod(axis=1, dtype=np.float64)
+    by_chance = -possible * np.expm1(-rows / possible)
+    is_several = described.arity[chosen] > 1
+    beyond_chance = (values - by_chance) / rows * (values / rows) ** 8 * is_several
+    tables = _rivals(described, chosen)
+    return {
+        "combinations_used": np.where(is_several, values / possible, np.nan),
+        "beyond_chance": beyond_chance,
+        "table_beyond_chance": tables.spread(tables.max(beyond_chance)),
+    }
+
+
+def _rivals(described: Described, chosen: np.ndarray) -> Ragged:
+    """The chosen candidates of each table."""
+    return Ragged(np.bincount(described.candidates.run[chosen]))
 
 
 def _references(described: Described) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Spatial features from labelled tables with similar headers (section 3.2 of the paper).
 
-A table without a header has no neighbours and is nobody's neighbour.
+A table without a header has no neighbours and is nobody's neighbour. Nor is a made-up one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ import polars as pl
 
 from natkey_dagster.keys.candidates import set_hashes
 from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.examples import Examples
+from natkey_dagster.keys.examples import EXPORTS, Examples
 from natkey_dagster.keys.learning.header_distances import DISTANCES, UNITS, Headers
 from natkey_dagster.keys.ragged import ABSENT, Ragged, indexes_in
 
@@ -45,7 +45,7 @@ class Neighbours:
         has_key = np.zeros((len(origins), len(hashes) + 1), dtype=bool)
         has_key[described.candidates.run[is_key], keys] = True
         headers = described.of_tables("header").to_numpy()
-        headed = headers != ""
+        headed = (headers != "") & ~examples.is_from(EXPORTS)[described.subjects]
         return cls(headers[headed].tolist(), origins[headed], hashes, has_key[headed], UNITS)
 
     def precision_curve(self) -> pl.DataFrame:
@@ -116,12 +116,15 @@ class Neighbours:
 
     def _distances(
         self, headers: Sequence[str], origins: np.ndarray
-    ) -> Iterator[tuple[slice, np.ndarray]]:
+    ) -> Iterator[tuple[slice, list[np.ndarray]]]:
         for first in range(0, len(headers) if len(self.headers) else 0, _HEADERS_AT_ONCE):
             part = slice(first, first + _HEADERS_AT_ONCE)
             distances = Headers(headers[part]).distances_to(self._arranged)
-            if (origins[part] != ABSENT).any():
-                np.copyto(distances, _FAR, where=origins[part, None] == self.origins)
+            related = np.divmod(
+                np.flatnonzero(origins[part, None] == self.origins), len(self.origins)
+            )
+            for each in distances:
+                each[related] = _FAR
             yield part, distances
 
     @cached_property

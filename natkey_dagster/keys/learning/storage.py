@@ -3,11 +3,21 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
+from natkey_dagster.atomic import replacing
+
 T = TypeVar("T")
+
+
+def save_arrays(part: Any, path: Path) -> None:
+    """Not compressed: inflating a model would take longer than predicting a hundred tables."""
+    arrays: dict[str, Any] = dict(to_arrays(part))
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, **arrays)
 
 
 def to_arrays(part: Any, prefix: str = "") -> Iterator[tuple[str, np.ndarray]]:

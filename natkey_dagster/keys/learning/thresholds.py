@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.keys.examples import EXPORTS
 from natkey_dagster.keys.scoring import KINDS, Picks, scores
 
 STEPS = np.arange(20, 200) / 200
@@ -25,14 +26,14 @@ class Thresholds:
     @classmethod
     def fit(cls, held_out: Mapping[str, Picks], sources: np.ndarray) -> "Thresholds":
         names, sizes = np.unique(sources, return_counts=True)
-        large = names[sizes >= SMALLEST_SET]
+        large = names[(sizes >= SMALLEST_SET) & (names != EXPORTS)]
         sets = [sources == name for name in large] or [np.ones(len(sources), dtype=bool)]
         best, precisions = [], []
         for kind in KINDS:
             outcomes = np.array([held_out[kind].outcomes(step) for step in STEPS])
             counts = np.array([outcomes[:, :, each].sum(axis=2) for each in sets]).T
             best.append(scores(counts)[2].mean(axis=1).max() / 2)
-            precisions.append(_cautious_precision(counts[0], counts[1]).min(axis=1))
+            precisions.append(_likely_precision(counts[0], counts[1]).min(axis=1))
         return cls(np.array(best), np.array(precisions))
 
     def of(self, kind: str, min_precision: float | None = None) -> float:
@@ -43,8 +44,10 @@ class Thresholds:
         return float(STEPS[enough].min(initial=NEVER))
 
 
-def _cautious_precision(right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
-    """One standard error below the estimate by Laplace's rule."""
+def _likely_precision(right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
+    """Calibrated answers are right at least as often as their threshold says. That is believed
+    as far as it lies within one standard error of the estimate by Laplace's rule."""
     answers = right + wrong + 2
     precision = (right + 1) / answers
-    return precision - np.sqrt(precision * (1 - precision) / answers)
+    error = np.sqrt(precision * (1 - precision) / answers)
+    return STEPS[:, None].clip(precision - error, precision + error)

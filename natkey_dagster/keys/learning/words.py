@@ -1,99 +1,119 @@
-"""What its header, topic and look say about a column: a linear model on hashed tokens."""
+"""What its header, topic and look say about a column: a linear model on hashed tokens, and on
+the meaning of the header."""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.examples import Examples
+from natkey_dagster.keys.learning.lexicon import Lexicon
 from natkey_dagster.keys.measures.context import TOPIC_WORDS, checksum, words_of
 from natkey_dagster.keys.measures.local import SAMPLED_CELLS
 from natkey_dagster.keys.ragged import mixed
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 BUCKETS = 1 << 18
-QUESTIONS = {"key_words": 0.2, "part_words": 0.15, "kind_words": 0.1}
-"""Is the column a key, part of a longer one, in a global one? With the inverse of each penalty."""
+QUESTIONS = {"key_words": 0.2, "part_words": 0.15}
+"""Is the column a key, or part of a longer one? With the inverse of each penalty."""
+MEANING_WEIGHT = 2.0
 _WORDS, _GRAMS = 3, 8
 _NOTHING = 0
+
+
+class Wording(NamedTuple):
+    """The words of each column."""
+
+    tokens: np.ndarray
+    """A fixed number of buckets. Bucket 0 stands for no token."""
+    headers: np.ndarray
+    """What its header means."""
+
+    @classmethod
+    def of(cls, described: Described, lexicon: Lexicon) -> "Wording":
+        groups = enumerate(_token_groups(described).values())
+        return cls(np.hstack([_buckets(*each) for each in groups]), lexicon.of_headers(described))
 
 
 @dataclass(frozen=True)
 class Words:
     weights: np.ndarray
-    """A row per bucket and a column per QUESTIONS."""
+    """A row per bucket, then one per dimension of meaning, and a column per QUESTIONS."""
 
     @classmethod
     def fit(
-        cls, examples: Examples, tokens: np.ndarray, weights: np.ndarray, folds: np.ndarray
+        cls, examples: Examples, wording: Wording, weights: np.ndarray, folds: np.ndarray
     ) -> tuple["Words", dict[str, np.ndarray]]:
         """The model, and each column's scores from a model that did not see its fold.
 
         `weights` and `folds` have one item per candidate.
         """
+        from scipy.sparse import hstack
+
         described, is_key = examples.described, examples.is_key("any")
         weights, folds = weights[described.singles], folds[described.singles]
-        everywhere = np.ones(len(tokens), dtype=bool)
-        answers = (
-            (everywhere, is_key[described.singles]),
-            (everywhere, described.in_any(is_key & (described.arity > 1))),
-            (described.in_any(is_key), described.in_any(examples.is_key("global"))),
-        )
+        answers = is_key[described.singles], described.in_any(is_key & (described.arity > 1))
+        matrix = hstack([token_matrix(wording.tokens), MEANING_WEIGHT * wording.headers], "csr")
 
         def fitted(seen: np.ndarray) -> "Words":
             columns = [
-                _fit_weights(
-                    tokens[seen & asked], is_true[seen & asked], weights[seen & asked], strength
-                )
-                for (asked, is_true), strength in zip(answers, QUESTIONS.values(), strict=True)
+                _fit_weights(matrix[seen], is_true[seen], weights[seen], strength)
+                for is_true, strength in zip(answers, QUESTIONS.values(), strict=True)
             ]
             return cls(np.stack(columns, axis=1))
 
-        held_out = {name: np.zeros(len(tokens), dtype=np.float32) for name in QUESTIONS}
+        held_out = np.zeros((len(folds), len(QUESTIONS)), dtype=np.float32)
         for fold in np.unique(folds):
-            for name, scores in fitted(folds != fold).scores(tokens[folds == fold]).items():
-                held_out[name][folds == fold] = scores
-        return fitted(everywhere), held_out
+            held_out[folds == fold] = matrix[folds == fold] @ fitted(folds != fold).weights
+        return fitted(np.ones(len(folds), dtype=bool)), _by_question(held_out)
 
-    def scores(self, tokens: np.ndarray) -> dict[str, np.ndarray]:
-        sums = sum(self.weights.take(each, axis=0) for each in tokens.T)
-        return dict(zip(QUESTIONS, np.transpose(sums), strict=True))
+    def scores(self, wording: Wording) -> dict[str, np.ndarray]:
+        """In double precision, so that a row's result does not depend on the size of its batch."""
+        sums = MEANING_WEIGHT * wording.headers.astype(np.float64) @ self.weights[BUCKETS:]
+        return _by_question(
+            sums + sum(self.weights.take(each, axis=0) for each in wording.tokens.T)
+        )
 
 
-def tokens_of(described: Described) -> np.ndarray:
-    """For each column, a fixed number of buckets. Bucket 0 stands for no token."""
-    return np.hstack(
-        [_buckets(index, each) for index, each in enumerate(_token_groups(described).values())]
-    )
+def token_matrix(tokens: np.ndarray) -> "csr_array":
+    """How often each row has each bucket."""
+    from scipy.sparse import csr_array
+
+    present = tokens != _NOTHING
+    starts = np.append(0, np.cumsum(present.sum(axis=1))).astype(np.int32)
+    ones = np.ones(starts[-1], dtype=np.float32)
+    matrix = csr_array((ones, tokens[present], starts), (len(tokens), BUCKETS))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _by_question(scores: np.ndarray) -> dict[str, np.ndarray]:
+    return dict(zip(QUESTIONS, scores.astype(np.float32).T, strict=True))
 
 
 def _fit_weights(
-    tokens: np.ndarray, is_true: np.ndarray, weights: np.ndarray, strength: float
+    matrix: "csr_array", is_true: np.ndarray, weights: np.ndarray, strength: float
 ) -> np.ndarray:
-    """A weight per bucket; the weights of a column's tokens add up to log-odds, less a constant."""
-    from scipy.sparse import csr_array
+    """Weights that give log-odds, less a constant. A token seen once gets none."""
     from sklearn.linear_model import LogisticRegression
 
-    result = np.zeros(BUCKETS, dtype=np.float32)
+    result = np.zeros(matrix.shape[1], dtype=np.float32)
     if is_true.all() or not is_true.any():
         return result
-    is_used = np.bincount(tokens.ravel(), minlength=BUCKETS) > 1
-    is_used[_NOTHING] = False
-    present = is_used[tokens]
-    columns = (np.cumsum(is_used, dtype=np.int32) - 1)[tokens[present]]
-    starts = np.append(0, np.cumsum(present.sum(axis=1))).astype(np.int32)
-    matrix = csr_array((np.ones(len(columns)), columns, starts), (len(tokens), is_used.sum()))
-    matrix.sum_duplicates()
+    is_used = np.bincount(matrix.indices, minlength=len(result)) > 1
     model = LogisticRegression(C=strength, solver="liblinear", dual=True, tol=0.1, random_state=0)
-    result[is_used] = model.fit(matrix, is_true, sample_weight=weights).coef_[0]
+    result[is_used] = model.fit(matrix[:, is_used], is_true, sample_weight=weights).coef_[0]
     return result
 
 
 def _token_groups(described: Described) -> dict[str, np.ndarray]:
     columns = described.columns
-    known = {name: index for index, name in enumerate(dict.fromkeys(described.names))}
-    of_names = np.array([_name_tokens(name) for name in known], dtype=np.uint64)
-    own = of_names[[known[name] for name in described.names]]
+    names, name_of_column = described.distinct_names
+    own = np.array(list(map(_name_tokens, names)), dtype=np.uint64)[name_of_column]
     name, words = own[:, :1], own[:, 1 : 1 + _WORDS]
     topic = described.marks("topic_marks", 2 * TOPIC_WORDS)
     shapes, beginnings, endings = np.hsplit(described.marks("value_marks", 3 * SAMPLED_CELLS), 3)

@@ -33,6 +33,11 @@ def checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
+def word_mark(word: str) -> int:
+    """20 bits: enough to tell a lexicon's words apart, and too few to stand for any other."""
+    return checksum(word) & 0xFFFFF
+
+
 def header_text(table: Table) -> str:
     """The header as one string, which is how distinct headers are told apart and stored."""
     rows = table.header[-DEEPEST_HEADER:]

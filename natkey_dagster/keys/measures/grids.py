@@ -12,7 +12,7 @@ from natkey_dagster.keys.ragged import ABSENT, Ragged, count_by_run, distinct, t
 
 T = TypeVar("T")
 
-CELLS_AT_ONCE = 500_000
+CELLS_AT_ONCE = 100_000
 """Work is cut into pieces of about this many cells, which bounds its memory."""
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)

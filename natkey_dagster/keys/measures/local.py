@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,7 @@ PROFILED_ROWS = 2_000
 
 MARKUP = ("links", "linked", "images", "templates", "bold", "italic", "other_style", "row_headers")
 SAMPLED_CELLS = 4
+LONG_ROWS = 12
 
 
 class Profile:
@@ -33,6 +35,12 @@ class Profile:
         first, self.text = _factorized(self.grids.hashes)
         self.texts = Texts(self.grids.texts.gather(self.grids.reading_index[first]))
         self.filled = ~self.texts.counts["blanks"][self.text]
+
+    def is_long(self) -> np.ndarray:
+        """For each table, whether it is in long form: each first value heads several rows."""
+        rows = self.whole.rows.sizes
+        first_values = self.whole.count_distinct(self.whole.columns.starts[:, None])
+        return (rows >= LONG_ROWS) & (first_values > 1) & (first_values * 2 <= rows)
 
     def of_columns(self) -> Measures:
         counts = self._contents() | self._markup() | self._order() | self._repeats()
@@ -62,10 +70,20 @@ class Profile:
 
     def value_marks(self) -> np.ndarray:
         """For each column, 16-bit hashes of the shape, beginning and ending of a few cells."""
-        places = (self.cells.sizes[:, None] * (np.arange(SAMPLED_CELLS) + 0.5)) // SAMPLED_CELLS
-        texts = self.text[self.cells.starts[:, None] + places.astype(np.int64)]
         marks = (self.texts.shapes, self.texts.beginnings, self.texts.endings)
-        return np.hstack([mixed(mark[texts]).astype(np.uint16) for mark in marks])
+        return np.hstack([mixed(mark[self._sampled]).astype(np.uint16) for mark in marks])
+
+    def word_marks(self) -> np.ndarray:
+        """For each column, hashes of the first and last words of those cells, in no order."""
+        sampled = self._sampled.ravel()
+        first, which = _factorized(sampled)
+        marks = self.texts.outer_words(sampled[first])[which]
+        return np.sort(marks.reshape(len(self.cells), -1))
+
+    @cached_property
+    def _sampled(self) -> np.ndarray:
+        places = (self.cells.sizes[:, None] * (np.arange(SAMPLED_CELLS) + 0.5)) // SAMPLED_CELLS
+        return self.text[self.cells.starts[:, None] + places.astype(np.int64)]
 
     def _contents(self) -> Measures:
         return {name: self.cells.sum(each[self.text]) for name, each in self.texts.counts.items()}
@@ -77,7 +95,7 @@ class Profile:
             table.markup or [[None] * table.width] * len(table.rows) for table in self.tables
         )
         first, index = _factorized(np.fromiter(map(id, cells), np.int64, len(cells)))
-        counts = np.array([_counts_of(cells[each] or Markup()) for each in first.tolist()])
+        counts = _counts_of([cells[each] or Markup() for each in first.tolist()])
         sums = self.cells.sum(counts[index[self.grids.reading_index]]).astype(np.float64)
         sums[~self.grids.columns.spread(known)] = np.nan
         return dict(zip(MARKUP, sums.T, strict=True))
@@ -156,10 +174,11 @@ def _profiled_part(table: Table) -> Table:
     return replace(table, rows=[table.rows[row] for row in kept], markup=markup, total_rows=[])
 
 
-def _counts_of(cell: Markup) -> tuple[int, ...]:
-    links = len(cell.links)
-    styles = (cell.bold, cell.italic, cell.other_style)
-    return (links, links > 0, cell.images, cell.templates, *styles, cell.is_row_header)
+def _counts_of(cells: list[Markup]) -> np.ndarray:
+    """A row for each cell and a column for each of MARKUP."""
+    targets, *others = zip(*cells, strict=True)
+    links = np.fromiter(map(len, targets), np.int64, len(cells))
+    return np.stack([links, links > 0, *(np.fromiter(each, np.int64) for each in others)], axis=1)
 
 
 def _factorized(items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

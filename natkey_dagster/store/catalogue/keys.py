@@ -26,7 +26,7 @@ KEY_LABELS = Dataset(
     "The tables whose natural keys are known: those behind the shipped model, then the user's.",
     (
         Field("id", pa.string(), "The label. A later one with the same id replaces it."),
-        Field("source", pa.string(), "authors, tables, histories or user."),
+        Field("source", pa.string(), "authors, tables, histories, exports or user."),
         Field("wiki", pa.string(), "The wiki, if it is known."),
         Field("page", pa.int64(), "A hash of the page's title; a page is never split over folds."),
         Field("is_data", pa.bool_(), "False for an infobox or a layout table."),
