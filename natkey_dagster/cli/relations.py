@@ -129,7 +129,7 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 
 def _print_relations(table: Table, subject: int | None, found: list[Relation]) -> None:
     if subject is None or not found:
-        why = "no key, so no subject" if subject is None else "no relations"
+        why = "no key or column of names" if subject is None else "no relations"
         print(printable(f"{heading(table)}: {why}\n"))
         return
     names = table.column_names

@@ -66,6 +66,24 @@ def test_of_a_composite_key_the_names_are_the_subject():
     assert (subject_column(table, [0, 1]), subject_column(table)) == (1, None)
 
 
+TARNS = [
+    ["1", "TRN", "Fell", "Angle Tarn"],
+    ["2", "VEL", "Fell", "Vell"],
+    ["3", "OYE", "Dale", "Oye"],
+]
+
+
+@pytest.mark.parametrize("key", [[0], [1], []], ids=["rank", "code", "no key"])
+def test_names_stand_in_for_a_key_that_has_none(key):
+    assert subject_column(Table(TARNS), key) == 3
+
+
+def test_nothing_stands_in_for_a_key_of_names_or_in_a_table_without_names():
+    assert subject_column(Table([[row[3].upper() + "S", *row] for row in TARNS]), [4]) == 4
+    assert subject_column(Table([row[:3] for row in TARNS]), [0]) == 0
+    assert subject_column(Table(TARNS, kind="layout")) is None
+
+
 def test_without_a_model_one_line_says_how_to_get_one(cellar):
     with pytest.raises(HomeError, match=r"^[^\n]*natkey train relations --graph[^\n]*$"):
         natkey("relations", cellar.sources.tables[0])

@@ -67,7 +67,30 @@ def test_a_header_that_no_label_has_is_learned_from_the_corpus(model):
 
 def test_a_relation_goes_to_the_column_that_fits_it_best(model, cellar):
     rows = [(own[0], cellar.dairies[at][0], own[1]) for at, own in enumerate(cellar.cheeses[:12])]
-    assert found(model, rows, ["Cheese", "Maker", "Maker"]) == {2: "P1"}
+    assert found(model, rows, ["Cheese", "Maker", "Hersteller"]) == {2: "P1"}
+
+
+def test_a_series_of_columns_shares_a_relation(model, cellar):
+    rows = [(own[0], own[3], own[3] / 1000) for own in cellar.cheeses[:12]]
+    assert found(model, rows, ["Cheese", "Weight (g)", "Weight (kg)"]) == {1: "P3", 2: "P3"}
+
+
+def test_one_text_in_every_row_is_no_relation(model, cellar):
+    rows = [(own[0], "See the maker") for own in cellar.cheeses[:12]]
+    assert found(model, rows, ["Cheese", "Maker"]) == {}
+
+
+def test_the_corpus_tells_what_a_header_does_not_mean(cellar):
+    graph = load_graph(cellar.sources.graph, cellar.sources.ontology)
+    rows = [[own[0], str(own[2]), str(own[2] + 60)] for own in cellar.dairies[:8]]
+    corpus = [Table(rows, [["Dairy", "Since", "Year"]])] * 3
+    knowledge = Study(graph, corpus, []).knowledge(with_held_out=True)
+    opening = graph.relations["iri"].str.ends_with("P6").arg_max()
+    confirmed = [
+        knowledge.of_header(header, "Dairy")["confirmed"][opening]
+        for header in ("Since", "Unseen", "Year")
+    ]
+    assert confirmed == pytest.approx([0.8, 0.5, 0.2])
 
 
 def test_tables_with_nothing_to_relate_have_no_relations(model):

@@ -16,6 +16,8 @@ from natkey_dagster.relations.default.values import DATE, NUMBER, TEXT, YEAR, re
         ("−4.5", NUMBER, -4.5),
         ("4,120 ft (1,256 m)", NUMBER, 4120),
         ("€2.5 million", NUMBER, 2.5e6),
+        ("4:05", NUMBER, 245),
+        ("5 ft 0 in", NUMBER, 1.524),
         ("1987[2]", YEAR, 1987),
         ("1987-03-09", DATE, 1987),
         ("March 9, 1987", DATE, 1987),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from natkey_dagster.relations.default.labels import header_key, stems
-from natkey_dagster.relations.default.lookup import Links, Lookup, RowFacts
+from natkey_dagster.relations.default.lookup import Agreement, Links, Lookup, RowFacts
 from natkey_dagster.relations.default.postings import Postings
 from natkey_dagster.relations.default.values import TEXT, read_value
 from natkey_dagster.tables.table import Table
@@ -17,6 +17,8 @@ ROWS = 40
 _MIN_LINKED_ROWS = 3
 _MIN_AGREEING_ROWS = 2
 _MIN_CONVERTED_ROWS = 4
+_ROWS_AGAINST_ONE = 10
+"""It takes this many rows that disagree with a relation to outweigh one that agrees."""
 _SUBJECTS_TRIED = 3
 
 
@@ -27,6 +29,8 @@ class Column(NamedTuple):
     cells: Sequence[str]
     relations: tuple[int, ...] = ()
     """Those that agree best with its cells, if any does."""
+    refuted: tuple[int, ...] = ()
+    """Those that the graph knows for several rows, with other values."""
     subject_class: int | None = None
     """The class of the table's subjects, if enough of them are in the graph."""
     is_subject: bool = False
@@ -67,22 +71,30 @@ def _holds_names(cells: Sequence[str]) -> bool:
 def _aligned(
     columns: list[Column], subject: int, links: Links, lookup: Lookup, relation_count: int
 ) -> list[Column]:
-    facts = RowFacts(lookup, links, np.ones(relation_count, dtype=bool))
-    subject_class = int(np.bincount(lookup.classes[links.entities]).argmax())
+    classes, visible = lookup.classes[links.entities], np.ones(relation_count, dtype=bool)
+    subject_class = int(np.bincount(classes).argmax())
+    facts = RowFacts(lookup, links, visible)
+    # A namesake of another class seldom agrees by chance, but it does disagree.
+    class_facts = RowFacts(lookup, links.where(classes == subject_class), visible)
     aligned = []
     for index, column in enumerate(columns):
         if index == subject:
             aligned.append(column._replace(subject_class=subject_class, is_subject=True))
             continue
         agreement = facts.agreement(column.cells)
-        # Among so many units, a few numbers will agree in one of them by chance.
-        rows = np.where(
-            agreement.converted >= _MIN_CONVERTED_ROWS, agreement.converted, agreement.same
-        )
-        rows[2 * rows < agreement.known] = 0
-        best = np.flatnonzero(rows >= max(rows.max(), _MIN_AGREEING_ROWS))
-        aligned.append(column._replace(relations=tuple(best.tolist()), subject_class=subject_class))
+        best = _best_agreeing(agreement)
+        known = class_facts.agreement(column.cells).known
+        is_refuted = known >= _MIN_LINKED_ROWS + _ROWS_AGAINST_ONE * agreement.similar
+        refuted = tuple(np.flatnonzero(is_refuted).tolist())
+        aligned.append(Column(column.header, column.cells, best, refuted, subject_class))
     return aligned
+
+
+def _best_agreeing(agreement: Agreement) -> tuple[int, ...]:
+    # Among so many units, a few numbers will agree in one of them by chance.
+    rows = np.where(agreement.converted >= _MIN_CONVERTED_ROWS, agreement.converted, agreement.same)
+    rows[2 * rows < agreement.known] = 0
+    return tuple(np.flatnonzero(rows >= max(rows.max(), _MIN_AGREEING_ROWS)).tolist())
 
 
 @dataclass(frozen=True)
@@ -92,6 +104,7 @@ class HeaderUsage:
     popularity: np.ndarray
     """How many columns each relation was found in."""
     relations: Postings
+    refuted: Postings
     relations_by_word: Postings
     voted: Postings
     """The share of a relation's synthetic tables that the paper's vote gave this header."""
@@ -103,8 +116,8 @@ class HeaderUsage:
     def of(
         cls, columns: Iterable[Column], votes: Sequence[tuple[str, int]], relation_count: int
     ) -> "HeaderUsage":
-        relations, by_word, voted, classes, outcomes = (
-            defaultdict[tuple[str, int], float](float) for _ in range(5)
+        relations, refuted, by_word, voted, classes, outcomes = (
+            defaultdict[tuple[str, int], float](float) for _ in range(6)
         )
         popularity = np.zeros(relation_count)
         for column in columns:
@@ -115,6 +128,8 @@ class HeaderUsage:
                 outcomes[key, outcome] += holds
             if column.is_subject and column.subject_class is not None:
                 classes[key, column.subject_class] += 1
+            for relation in column.refuted:
+                refuted[key, relation] += 1
             for relation in column.relations:
                 share = 1 / len(column.relations)
                 relations[key, relation] += share
@@ -126,5 +141,6 @@ class HeaderUsage:
             if key := header_key(header):
                 voted[key, relation] += 1 / (tables[relation] + 1)
         return cls(
-            popularity, *map(Postings.of_texts, (relations, by_word, voted, classes, outcomes))
+            popularity,
+            *map(Postings.of_texts, (relations, refuted, by_word, voted, classes, outcomes)),
         )

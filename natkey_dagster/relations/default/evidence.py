@@ -160,7 +160,19 @@ def _shortlist(features: Features) -> Candidates:
     }
     kept = _largest(features["rough"])
     short = {name: own[kept] if np.ndim(own) else own for name, own in features.items()}
-    return Candidates(kept, short | {f"{name}_lead": _lead(short[name]) for name in _LEADS})
+    return Candidates(kept, short | _against_rivals(short))
+
+
+def _against_rivals(features: Features) -> Features:
+    """Of relations that the evidence supports alike, the class's usual one should lead."""
+    usual = np.sqrt(features["class_usage"])
+    named = np.maximum(features["header"], features["range_label"]) * features["loose_kind_fit"]
+    scores = {name: features[name] for name in _LEADS} | {
+        "usual_agreeing": usual * features["agreeing"],
+        "usual_header": usual * named,
+        "usual_values": usual * features["values"],
+    }
+    return {f"{name}_lead": _lead(own) for name, own in scores.items()}
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:

@@ -26,6 +26,8 @@ class Knowledge:
     range_labels: Labels
     class_labels: Labels
     fact_counts: np.ndarray
+    label_keys: list[str]
+    """The `header_key` of each relation's first label."""
     twins: np.ndarray
     """A number that relations share if their labels differ only in a unit, or as year and date."""
     headers: HeaderUsage
@@ -41,7 +43,10 @@ class Knowledge:
         # Beside `Lake`, the header `Lake depth` says no more than `Depth`.
         short = " ".join(word for word in key.split() if word not in stems(subject_header)) or key
         header_covered, label_covered, label = self.relation_labels.match(header, short)
-        aligned = usage.relations.sums(sorted({key, short}), count)
+        # A header that is a label in another language is used much as the first label is.
+        keys = sorted({key, short, *(self.label_keys[at] for at in np.flatnonzero(label > 0.99))})
+        aligned = usage.relations.sums(keys, count)
+        refuted = usage.refuted.sums(keys, count)
         aligned_share = aligned / (aligned.sum() + 2)
         by_word = np.zeros(count)
         for word in stems(header):
@@ -55,8 +60,9 @@ class Knowledge:
             "range_label": self.range_labels.match(header, short)[2],
             "aligned_share": aligned_share,
             "aligned_of_relation": aligned / (usage.popularity + 2),
+            "confirmed": (aligned + 1) / (aligned + refuted + 2),
             "aligned_words": by_word,
-            "voted": usage.voted.sums([key], count),
+            "voted": usage.voted.sums(keys, count),
             "header_seen": seen,
             "header_aligns": (matched + 0.2) / (checked + 2),
             "has_header": bool(key),

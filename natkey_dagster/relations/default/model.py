@@ -7,9 +7,12 @@ from pathlib import Path
 from natkey_dagster.relations.default import storage
 from natkey_dagster.relations.default.evidence import Candidates, Evidence, Hidden
 from natkey_dagster.relations.default.knowledge import Knowledge
+from natkey_dagster.relations.default.labels import header_key
 from natkey_dagster.relations.default.ranker import Ranker
 from natkey_dagster.relations.relation import Relation, check_subject
 from natkey_dagster.tables.table import Table
+
+_NO_CLASS = 0.05
 
 
 @dataclass(frozen=True)
@@ -56,20 +59,28 @@ class RelationModel:
             )
             if probability >= self.threshold
         ]
-        return _decide(options)
+        return _decide(options, table.column_names)
 
 
 def candidates(evidence: Evidence, class_ranker: Ranker) -> dict[int, Candidates]:
     (classes,) = class_ranker.probabilities([evidence.of_classes()])
-    return evidence.of_relations(classes)
+    # The subjects are nearly always of some class, even if none is likely by itself.
+    return evidence.of_relations(classes / (classes.sum() + _NO_CLASS))
 
 
-def _decide(options: list[Relation]) -> list[Relation]:
-    """The surest first: a column has one relation, and a relation has one column."""
+def _decide(options: list[Relation], headers: Sequence[str]) -> list[Relation]:
+    """The surest first: a column has one relation, and a relation one column or one series."""
     chosen: dict[int, Relation] = {}
-    taken = set()
+    taken: dict[str, list[str]] = {}
     for option in sorted(options, key=lambda option: -option.probability):
-        if option.object not in chosen and option.relation not in taken:
+        series = _series(headers[option.object])
+        is_free = option.relation not in taken or (series and taken[option.relation] == series)
+        if is_free and option.object not in chosen:
             chosen[option.object] = option
-            taken.add(option.relation)
+            taken[option.relation] = series
     return sorted(chosen.values())
+
+
+def _series(header: str) -> list[str]:
+    """What `Length (km)` shares with `Length (mi)`, or `Author 1` with `Author 2`."""
+    return [word for word in header_key(header).split() if len(word) > 1 and not word.isdigit()]

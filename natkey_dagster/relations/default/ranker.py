@@ -27,7 +27,7 @@ class Ranker:
             max_iter=trees,
             max_leaf_nodes=LEAVES,
             max_features=0.2,
-            max_bins=127,
+            max_bins=63,
             l2_regularization=10,
             monotonic_cst=[0 if n in _EITHER_WAY else -1 if n in _AGAINST else 1 for n in names],
             early_stopping=False,

@@ -75,6 +75,7 @@ class Study:
             Labels.of(self._range_labels),
             Labels.of(graph.classes["labels"].to_list()),
             graph.relations["facts"].to_numpy(),
+            keys,
             np.unique(keys, return_inverse=True)[1],
             HeaderUsage.of(_columns(corpus), votes, graph.relations.height),
             ClassUsage.of(graph, subjects),

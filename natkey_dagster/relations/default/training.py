@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from statistics import median_low
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from natkey_dagster.relations.default.study import Study
 from natkey_dagster.relations.default.web_tables import WebTable
 from natkey_dagster.relations.scoring import Score
 
-TABLES = (800, 10_000)
+TABLES = (800, 14_000)
 """The fewest and the most web-like tables to fit on. In between, one for every ten facts."""
 _THRESHOLDS = np.arange(0.25, 0.51, 0.025).round(3).tolist()
 
@@ -76,7 +77,7 @@ def _outcomes(
 
 
 def _best_threshold(model: RelationModel, examples: Iterable[WebTable]) -> float:
-    """The lowest of those that are about as good as any."""
+    """The middle one of those that are about as good as any."""
     outcomes = list(_outcomes(model, examples))
 
     def f1(threshold: float) -> float:
@@ -84,9 +85,8 @@ def _best_threshold(model: RelationModel, examples: Iterable[WebTable]) -> float
             (found if p >= threshold else None, truth) for found, p, truth in outcomes
         ).f1
 
-    # Real tables are stranger than synthetic ones, so their probabilities run low.
     best = max(map(f1, _THRESHOLDS))
-    return min(threshold for threshold in _THRESHOLDS if f1(threshold) >= best - 0.01)
+    return median_low(own for own in _THRESHOLDS if f1(own) >= best - 0.01)
 
 
 def _ablation(model: RelationModel, examples: list[WebTable]) -> dict[str, Sequence[int]]:

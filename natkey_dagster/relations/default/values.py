@@ -29,6 +29,8 @@ _DATES = [
 ]
 _DAY = re.compile(rf"\d\d?\.? {_MONTH}$", re.IGNORECASE)
 _LONE_YEAR = re.compile(rf"(?:c\. ?)?{_YEAR}\W*$")
+_FEET = re.compile(r"(\d) ?(?:['′’]|ft\.?) ?(\d\d?) ?(?:[\"″”]|''|in\.?)?$")
+_MINUTES = re.compile(r"(\d\d?):([0-5]\d)$")
 _NUMBER = re.compile(
     r"[~≈<>]? ?(?:[A-Z]{0,2}[$€£¥] ?)?(?P<sign>[-−+]?)"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:(?:[, ']\d{3})+|(?:\.\d{3}){2,}))(?!\d)|(?P<whole>\d{1,30}))"
@@ -83,6 +85,11 @@ def _read_value(text: str) -> Value | None:
         for pattern in _DATES:
             if date := pattern.match(bare):
                 return _year(DATE, date["year"])
+        if pair := _FEET.match(bare):
+            metres = 0.0254 * (12 * int(pair[1]) + int(pair[2]))
+            return Value(NUMBER, (whole,), whole, metres, "9.9")
+        if pair := _MINUTES.match(bare):
+            return Value(NUMBER, (whole,), whole, 60 * int(pair[1]) + int(pair[2]), "9")
         first = bare.partition(" / ")[0].rstrip(" .*†")
         if (number := _NUMBER.match(first)) and not _DAY.match(bare):
             return Value(

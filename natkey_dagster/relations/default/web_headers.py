@@ -55,9 +55,9 @@ class WebHeaders:
             (8, [header_from(labels[0], words, rng)]),
             (1, [header_from(rng.choice(labels), words, rng)]),
             (min(self.popularity(relation), 6), self._aligned.get(relation)),
-            (1, self._voted.get(relation)),
-            (1, self._range_labels[relation][:2]),
-            (2, [made_up_word(rng)]),
+            (2, self._voted.get(relation)),
+            (3, self._range_labels[relation][:2]),
+            (1.5, [made_up_word(rng)]),
         )
 
     def of_subjects(self, subject_class: int) -> str:
@@ -72,8 +72,11 @@ class WebHeaders:
     def unrelated(self) -> str:
         """Perhaps a near miss, as `shoe size` is for `herd size`."""
         rng = self._rng
-        near_miss = [rng.choice(self._words), *rng.choice(self._labels)[0].split()[1:]]
+        near_miss = [rng.choice(self._words), *self.any_label().split()[1:]]
         return rng.choice([" ".join(near_miss), rng.choice(self._words), made_up_word(rng)])
+
+    def any_label(self) -> str:
+        return self._rng.choice(self._labels)[0]
 
     def caption(self, subject_class: int) -> str:
         return f"List of {self._class_labels[subject_class][0]}"
