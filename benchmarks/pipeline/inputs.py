@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 
 from natkey_dagster.atomic import replacing
 from natkey_dagster.dumps.export import Page, Revision, read_pages
+from natkey_dagster.tables.files import read_file
 
 IDS_PER_WIKI = 10**8
 
@@ -19,6 +20,18 @@ def merged(paths: Sequence[Path]) -> Iterator[Page]:
         for page in read_pages(path):
             revisions = [each._replace(id=each.id + shift) for each in page.revisions]
             yield page._replace(id=page.id + shift, revisions=revisions)
+
+
+def as_pages(path: Path) -> Iterator[Page]:
+    """Each table of a file as a page with one revision. Short capitalized cells become links."""
+    for number, table in enumerate(read_file(path), 1):
+        lines = ["{|", "! " + " !! ".join(table.column_names)]
+        for row in table.rows:
+            cells = (
+                f"[[{cell}]]" if cell[:1].isupper() and len(cell) < 25 else cell for cell in row
+            )
+            lines += "|-", "| " + " || ".join(cells)
+        yield Page(number, f"Page {number}", 0, [Revision(number, 0, "\n".join([*lines, "|}"]))])
 
 
 def only(pages: Iterable[Page], keep: Callable[[Page, Revision], bool]) -> Iterator[Page]:

@@ -2,15 +2,17 @@
 
 python -m benchmarks.pipeline.speed DUMPS [SECTION...]
 
-DUMPS holds `history/` and `current/`. The sections are history, current, start and scale.
+DUMPS holds `history/` and `current/`. The sections are history, current, start, scale and
+dense, which also reads `../relations/wikipedia-tables.jsonl.gz`.
 """
 
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from benchmarks.pipeline.inputs import merged, only, written
+from benchmarks.pipeline.inputs import as_pages, merged, only, written
 from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
 from natkey_dagster.dumps.export import read_pages
 
@@ -20,6 +22,9 @@ HISTORIES = [
     "gagwiki-history.xml.xz",
     "vlswiki-history.xml.xz",
     "enwiki-kosovo-history.xml.xz",
+    "ganwiki-history.xml.xz",
+    "rwwiki-history.xml.xz",
+    "kwwiki-history.xml.xz",
 ]
 CURRENT = ["enwiki-comparisons.xml.bz2", "enwiki-musicians.xml.bz2", "enwiki-sports-2016.xml.xz"]
 MERGED = ["bxr", "cbk_zam", "dsb", "ext", "gag", "vls"]
@@ -118,9 +123,22 @@ def scale(dumps: Path) -> None:
     print_table("Growth and increments, start-up aside", ["input", "CPU", "share"], shares)
 
 
+def dense(dumps: Path) -> None:
+    """Nothing repeats and every page has a table, which is the hardest case for the index."""
+    tables = dumps.parent / "relations" / "wikipedia-tables.jsonl.gz"
+
+    def rows() -> Iterator[list[object]]:
+        for count in (4_000, 40_000):
+            path = written(CACHE / f"dense-{count}.xml", islice(as_pages(tables), count))
+            cost = module("timed", "cli", path)
+            yield [count, cost.report["cpu"], round(cost.megabytes)]
+
+    print_table("Pages of one table each", ["tables", "CPU, start-up aside", "MB"], rows())
+
+
 def main(dumps: str, *names: str) -> None:
     CACHE.mkdir(exist_ok=True)
-    for section in (history, current, start, scale):
+    for section in (history, current, start, scale, dense):
         if not names or section.__name__ in names:
             section(Path(dumps))
 

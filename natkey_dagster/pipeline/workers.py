@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS")
+SINGLE_THREADED = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS"), "1"
+)
 WORKER_ENVIRONMENT = {
-    **dict.fromkeys(THREADS, "1"),
+    **SINGLE_THREADED,
     **ONE_ALLOCATOR,
     # By default loky takes a worker that has grown by 300 MB for leaking, and starts another.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
