@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from natkey_dagster.corpus.value_sets import ValueSets
+from natkey_dagster.corpus.value_sets import ValueSets, blocks
 
 if TYPE_CHECKING:
     from datasketch import MinHashLSHEnsemble
@@ -35,6 +35,7 @@ BUCKET_BITS = 40
 Entries = tuple[np.ndarray, np.ndarray]
 """Indexes of value sets, and for each a bucket."""
 
+_SETS_AT_ONCE = 4096
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -77,7 +78,8 @@ def band_entries(sizes: np.ndarray, signed: np.ndarray) -> Iterator[Entries]:
     indexes = np.flatnonzero(sizes >= MIN_SIGNED)
     partitions = np.searchsorted(PARTITIONS[:-1], sizes[indexes])
     for rows in np.unique(tuned_ensemble().params[:, 1]) if len(indexes) else ():
-        yield _bands(indexes, signed, partitions, PERMUTATIONS // rows, rows)
+        for some in blocks(np.ones_like(indexes), _SETS_AT_ONCE):
+            yield _bands(indexes[some], signed[some], partitions[some], PERMUTATIONS // rows, rows)
 
 
 def band_probes(queries: ValueSets, indexes: np.ndarray) -> Iterator[Entries]:

@@ -101,7 +101,7 @@ class ContainmentIndex:
             yield self._only_shard
             return
         count, shard = 0, None
-        for shard in map(Shard, resharded(self._stored())):
+        for shard in map(Shard, resharded(self._stored(), SHARD_VALUES)):
             count += 1
             yield shard
         self._only_shard = shard if count == 1 else None

@@ -41,7 +41,9 @@ def find_joins(shards: Shards, keys: pa.Table) -> pa.Table:
         return (table.filter(pc.is_in(_names(table), key_names)) for table in _joinable(shards()))
 
     index = ContainmentIndex(key_columns)
-    joins = [_joins_of(columns, index) for columns in resharded(_joinable(shards()))]
+    joins = [
+        _joins_of(columns, index) for columns in resharded(_joinable(shards()), index.worth_asking)
+    ]
     return _best(joins).select(SCHEMA.names)
 
 

@@ -40,15 +40,15 @@ def shard_costs(sizes: np.ndarray) -> np.ndarray:
     return np.maximum(sizes, SHARD_VALUES // SHARD_COLUMNS)
 
 
-def resharded(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """The same rows, with small tables joined and large ones split."""
+def resharded(tables: Iterable[pa.Table], limit: int) -> Iterator[pa.Table]:
+    """The same rows, with small tables joined and large ones split, to `shard_costs` of `limit`."""
     held: list[pa.Table] = []
     held_cost = 0
     for table in tables:
         costs = shard_costs(pc.list_value_length(table["values"]).to_numpy())
-        for block in blocks(costs, SHARD_VALUES // 8):
+        for block in blocks(costs, limit // 8):
             cost = costs[block].sum()
-            if held and held_cost + cost > SHARD_VALUES:
+            if held and held_cost + cost > limit:
                 yield pa.concat_tables(held)
                 held, held_cost = [], 0
             held.append(table[block])
@@ -66,13 +66,11 @@ class Shard:
         signed = pc.list_flatten(columns["signature"]).to_numpy().reshape(-1, ensemble.PERMUTATIONS)
         rows = np.arange(len(columns))
         members = (_MAX_LEVEL - columns["level"].to_numpy().astype(np.int64)) << _ROW_BITS | rows
-        entries = chain(
-            [ensemble.value_entries(self.sets, rows)],
-            ensemble.band_entries(self.sets.sizes, signed),
-        )
-        self._entries = np.concatenate(
-            [buckets << (_LEVEL_BITS + _ROW_BITS) | members[row] for row, buckets in entries]
-        )
+        bands = ensemble.band_entries(self.sets.sizes, signed)
+        entries = bytearray()  # It grows in place, where joining arrays would need twice the room.
+        for row, buckets in chain([ensemble.value_entries(self.sets, rows)], bands):
+            entries += (buckets << (_LEVEL_BITS + _ROW_BITS) | members[row]).data
+        self._entries = np.frombuffer(entries, np.int64)
         self._entries.sort()
 
     def locate(self, buckets: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

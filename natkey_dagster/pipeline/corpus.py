@@ -15,7 +15,7 @@ from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
 from natkey_dagster.store.lake import Part
 from natkey_dagster.store.shelf import Shelf
 
-COLUMNS_PER_SHARD = 200_000
+COLUMNS_PER_SHARD = 30_000
 TITLES_PER_SHARD = 2_000_000
 
 
@@ -43,7 +43,7 @@ def _shards(whole: Share) -> Iterator[pa.Table]:
 
 @lru_cache(maxsize=1)
 def _shard(index: Shelf) -> pa.Table:
-    """Most wikis fit one shard, which is then read once for all searches of a load."""
+    """A small wiki fits one shard, which is then read once for all searches of a load."""
     return CONTAINMENT_INDEX.conform(current(index, CONTAINMENT_INDEX).to_arrow())
 
 

@@ -100,7 +100,7 @@ def test_counts_do_not_depend_on_sharding_order_or_other_queries(seed, monkeypat
     whole = counts_of(columns)
     assert whole.max() > search.BUCKET_LIMIT
 
-    monkeypatch.setattr(search, "SHARD_VALUES", 4000)
+    monkeypatch.setattr("natkey_dagster.corpus.index.SHARD_VALUES", 4000)
     monkeypatch.setattr(search, "_BLOCK", 5000)
     shuffled = random.Random(seed).sample(columns, len(columns))
     shards = [index_columns(history(*column) for column in shuffled[i::7]) for i in range(7)]

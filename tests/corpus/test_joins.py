@@ -1,7 +1,6 @@
 import pyarrow as pa
 import pytest
 
-from natkey_dagster.corpus import search
 from natkey_dagster.corpus.index import index_columns
 from natkey_dagster.corpus.joins import MAX_JOINS, find_joins
 from natkey_dagster.histories.history import History
@@ -59,7 +58,7 @@ def test_no_keys_or_no_tables_give_no_joins():
 
 @pytest.mark.parametrize("shard_values", [16, 1 << 23])
 def test_the_closest_keys_are_kept_whatever_the_sharding(shard_values, monkeypatch):
-    monkeypatch.setattr(search, "SHARD_VALUES", shard_values)
+    monkeypatch.setattr("natkey_dagster.corpus.index.SHARD_VALUES", shard_values)
     keys = {f"k{n}": [RIVERS + [f"brook {i}" for i in range(n)]] for n in range(9, 0, -1)}
     found = joins({"asker": [RIVERS], **keys}, [(name, 0) for name in keys])
     closest = [f"k{n}" for n in range(1, MAX_JOINS + 1)]
