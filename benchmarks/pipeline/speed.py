@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 from benchmarks.pipeline.inputs import as_pages, merged, only, written
 from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
@@ -32,17 +33,24 @@ CACHE = Path(".bench")
 """Keeps the merged dump, which takes minutes to compress."""
 
 
+def _timed(interface: str, path: Path) -> float:
+    """CPU seconds, start-up aside. Short runs vary much, so this is the median of three."""
+    return median(module("timed", interface, path).report["cpu"] for _ in range(3))
+
+
 def history(dumps: Path) -> None:
     paths = [dumps / "history" / name for name in HISTORIES]
 
     def rows() -> Iterator[list[object]]:
         for path in paths:
             peer = module("peers", "wikitextparser", path).report
-            costs = [module("timed", name, path) for name in ("python", "cli", "dagster")]
-            ratios = [f"{c.report['cpu']:.2f} ({peer / c.report['cpu']:.1f}×)" for c in costs]
-            yield [path.name, peer, *ratios, costs[1].cpu, costs[1].wall, round(costs[1].megabytes)]
+            ours = [_timed(name, path) for name in ("python", "cli", "dagster")]
+            with tempfile.TemporaryDirectory() as home:
+                whole = measure(*NATKEY, "run", path, "--workers", 1, "--home", home)
+            ratios = [f"{cpu:.2f} ({peer / cpu:.1f}×)" for cpu in ours]
+            yield [path.name, peer, *ratios, whole.cpu, whole.wall, round(whole.megabytes)]
 
-    header = ["dump", "peer", "Python", "CLI", "Dagster", "CLI process", "its wall", "its MB"]
+    header = ["dump", "peer", "Python", "CLI", "Dagster", "natkey run", "its wall", "its MB"]
     print_table("History dumps, CPU seconds from dump to stored keys", header, rows())
     reports = [module("timed", "stages", path).report for path in paths[1:3]]
     by_stage = ([stage, *(each[stage] for each in reports)] for stage in reports[0])
@@ -57,7 +65,7 @@ def current(dumps: Path) -> None:
         for name in CURRENT:
             path = dumps / "current" / name
             peer = module("peers", "wikitextparser", path).report
-            ours = [module("timed", each, path).report["cpu"] for each in ("tables", "keys")]
+            ours = [_timed(each, path) for each in ("tables", "keys")]
             yield [name, peer, *(f"{cpu:.2f} ({peer / cpu:.1f}×)" for cpu in ours)]
 
     header = ["dump", "peer", "natkey tables", "natkey keys"]
@@ -93,9 +101,11 @@ def scale(dumps: Path) -> None:
         CACHE / "new.xml.bz2", only(merged(sources), lambda _, each: each.timestamp >= cut)
     )
 
-    one, two = (module("parallel", whole, count).report for count in (1, 2))
-    by_stage = ([stage, one[stage], two[stage]] for stage in one)
-    print_table("Wall seconds, start-up aside", ["stage", "1 worker", "2 workers"], by_stage)
+    pairs = [[module("parallel", whole, count).report for count in (1, 2)] for _ in range(3)]
+    one, two = sorted(pairs, key=lambda pair: pair[0]["all"] / pair[1]["all"])[1]
+    by_stage = ([stage, one[stage], two[stage], one[stage] / two[stage]] for stage in one)
+    header = ["stage", "1 worker", "2 workers", "speed-up"]
+    print_table("Wall seconds, start-up aside, of the middle one of three pairs", header, by_stage)
 
     with tempfile.TemporaryDirectory() as scratch:
         costs = [
