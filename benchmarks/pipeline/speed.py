@@ -25,7 +25,6 @@ HISTORIES = [
     "enwiki-kosovo-history.xml.xz",
     "ganwiki-history.xml.xz",
     "rwwiki-history.xml.xz",
-    "kwwiki-history.xml.xz",
 ]
 CURRENT = ["enwiki-comparisons.xml.bz2", "enwiki-musicians.xml.bz2", "enwiki-sports-2016.xml.xz"]
 MERGED = ["bxr", "cbk_zam", "dsb", "ext", "gag", "vls"]

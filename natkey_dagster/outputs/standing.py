@@ -49,6 +49,11 @@ class Standing:
     def relations(self) -> list[Record]:
         return [each for each in self.keyed.relations if each["schema"] == self.version.schema]
 
+    @property
+    def key_relations(self) -> list[Record]:
+        """Those that speak of a row's entity, and not of a name that stands in for its key."""
+        return [each for each in self.relations if each["subject"] in self.key]
+
     @cached_property
     def identified(self) -> dict[int, tuple[str, ...]]:
         """The key value of each row, by position, that the key tells from all others."""

@@ -70,6 +70,7 @@ def current(shelf: Shelf, dataset: Dataset, columns: list[str] | None = None) ->
 
 @lru_cache(maxsize=1)
 def _read_changed(contents: Shelf, histories: Shelf) -> list[History]:
+    _read_changed.cache_clear()  # Not two shares in memory at once.
     return read_histories(contents, histories.read(TABLE_HISTORIES))
 
 

@@ -19,18 +19,17 @@ def plan(job: Job) -> Iterator[Task]:
 def _relate(share: Share, home: Home) -> list[Part]:
     model = required_relation_model(home)
     keys = share.changed_keys()
-    groups = [
-        (history, version.schema, version.table)
-        for history, version in share.changed_groups()
-        if (history.id, version.schema) in keys
-    ]
+    groups = share.changed_groups()
     found = model.predict(
-        [table for _, _, table in groups],
-        [subject_column(table, keys[history.id, schema]) for history, schema, table in groups],
+        [version.table for _, version in groups],
+        [
+            subject_column(version.table, keys.get((history.id, version.schema), ()))
+            for history, version in groups
+        ],
     )
     rows = [
-        (history.page_id, history.id, schema, *relation, model.id)
-        for (history, schema, _), relations in zip(groups, found, strict=True)
+        (history.page_id, history.id, version.schema, *relation, model.id)
+        for (history, version), relations in zip(groups, found, strict=True)
         for relation in relations
     ]
     return share.write(RELATION_PREDICTIONS, RELATION_PREDICTIONS.table(rows))

@@ -19,6 +19,8 @@ from natkey_dagster.tables.table import Markup, Table
 
 T = TypeVar("T")
 
+ROWS_AT_ONCE = 50_000
+
 
 def read_known(shelf: Shelf, page_ids: Collection[int]) -> dict[int, Known]:
     revisions: dict[int, set[Row]] = defaultdict(set)
@@ -70,8 +72,9 @@ def read_contents(shelf: Shelf, page_ids: Collection[int]) -> dict[int, dict[int
 @lru_cache(maxsize=1)
 def _read_contents(shelf: Shelf, page_ids: frozenset[int]) -> dict[int, dict[int, Content]]:
     """Files never change, so the next stage can have the same objects."""
+    _read_contents.cache_clear()  # Not two shares in memory at once.
     stored = _first_sightings(shelf.read(EXTRACTED_TABLES, EXTRACTED_TABLES.schema.names, page_ids))
-    rows = _rows_of(stored, shelf, "cells", pl.Series.to_list)
+    rows = _rows_of(stored, shelf, "cells", _texts)
     contents: dict[int, dict[int, Content]] = defaultdict(dict)
     for record, cells in zip(stored.drop("row_ids").iter_rows(named=True), rows, strict=True):
         table = Table(
@@ -129,8 +132,10 @@ def _rows_of(
     """A column of `table_rows` for each table's rows. Tables that have a row share one object."""
     ids = _flat(tables["row_ids"]).to_frame("row_id")
     rows = shelf.read(TABLE_ROWS, ["row_id", column], set(tables["page_id"]))
-    rows = rows.join(ids, on="row_id", how="semi").unique("row_id").sort("row_id")
-    converted, places = convert(rows[column]), rows["row_id"].search_sorted(ids["row_id"])
+    wanted = rows.select("row_id").with_row_index().join(ids, on="row_id", how="semi")
+    wanted = wanted.unique("row_id").sort("row_id")
+    converted = convert(rows.drop_in_place(column).gather(wanted["index"]))
+    places = wanted["row_id"].search_sorted(ids["row_id"])
     return _regrouped(tables["row_ids"], map(converted.__getitem__, places.to_list()))
 
 
@@ -140,6 +145,17 @@ def _first_sightings(contents: pl.DataFrame) -> pl.DataFrame:
 
 def _markup(links: list[str] | None, *counts: Any) -> Markup | None:
     return None if links is None else Markup(tuple(links), *counts)
+
+
+def _texts(lists: pl.Series) -> list[list[str]]:
+    """Equal texts become one object. A long list that is renumbered has millions of them."""
+    first: dict[str, str] = {}
+    texts = []
+    for start in range(0, len(lists), ROWS_AT_ONCE):
+        some = lists[start : start + ROWS_AT_ONCE]
+        flat = _flat(some).to_list()
+        texts += _regrouped(some, map(first.setdefault, flat, flat))
+    return texts
 
 
 def _structs(lists: pl.Series, build: Callable[..., T]) -> list[list[T]]:

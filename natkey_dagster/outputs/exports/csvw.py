@@ -89,7 +89,7 @@ def _schema(standing: Standing) -> Record:
         {"name": name, "titles": inert(title), "datatype": "string"}
         for name, title in zip(names, titles, strict=True)
     ]
-    for relation in standing.relations:
+    for relation in standing.key_relations:
         # A URI template may not hold an apostrophe.
         iri = relation_iri(relation["relation"]).replace("'", "%27")
         columns[relation["object"]]["propertyUrl"] = iri

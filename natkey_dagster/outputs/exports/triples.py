@@ -50,7 +50,8 @@ def _triples(standing: Standing) -> Iterator[Triple]:
         yield Triple(table, PRIMARY_KEY, Literal(names[column] or f"column {column}"))
 
     relations = [
-        (NamedNode(relation_iri(each["relation"])), each["object"]) for each in standing.relations
+        (NamedNode(relation_iri(each["relation"])), each["object"])
+        for each in standing.key_relations
     ]
     for position, key_value in standing.identified.items():
         row = NamedNode(row_iri(table.value, [quote(text, safe="") for text in key_value]))

@@ -33,7 +33,7 @@ KEY_PREDICTIONS = Dataset(
 
 RELATION_PREDICTIONS = Dataset(
     "relation_predictions",
-    "Knowledge-graph relations from each schema group's key to its other columns.",
+    "Knowledge-graph relations from each schema group's subject, mostly its key, to its columns.",
     (
         PAGE_ID,
         TABLE_ID,
