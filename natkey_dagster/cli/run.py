@@ -104,26 +104,20 @@ def run_dumps(
             from natkey_dagster.defs.instance import materialize
 
             materialize(home, partition, request, pool)
-            _check_found(home, partition.wiki, pages)
-            show_result(home, partition.wiki)
+            show_result(home, partition.wiki, pages)
     say(f"All keys are in the view current_keys of {home.warehouse}.")
 
 
-def _check_found(home: "Home", wiki: str, titles: Sequence[str]) -> None:
+def show_result(home: "Home", wiki: str, titles: Sequence[str] = ()) -> None:
+    """Some keys and the wiki's figures. A title that the wiki lacks is an error."""
     from natkey_dagster.outputs.pages import find_pages
-    from natkey_dagster.store.warehouse import connect
-
-    for title in titles:
-        with connect(home) as database:
-            find_pages(database, title, wiki)
-
-
-def show_result(home: "Home", wiki: str) -> None:
     from natkey_dagster.pipeline.summary import summarize
     from natkey_dagster.store.queries import query
     from natkey_dagster.store.warehouse import connect
 
     with connect(home) as database:
+        for title in titles:
+            find_pages(database, title, wiki)
         keys = database.execute(query("sample_keys"), {"wiki": wiki, "count": KEYS_SHOWN})
         rows = [
             (title, section, column_labels(names, columns), kind, f"{probability:.2f}")
