@@ -13,8 +13,8 @@ from dataclasses import asdict
 
 import xxhash
 
-from natkey_dagster.pipeline.relation_data import stored_synthetic_tables
 from natkey_dagster.store.home import Home
+from natkey_dagster.training.relations.datasets import stored_synthetic_tables
 
 LABELLED_SAMPLE = "ecf9686b828c579a"
 # Places in the sample. A table is listed once for each of its right contexts.

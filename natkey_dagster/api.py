@@ -44,9 +44,9 @@ def find_keys(
 
     `tables` is a path, a table, a Polars or pandas frame, or an iterable of them.
     """
-    from natkey_dagster.pipeline.finding import find
-    from natkey_dagster.pipeline.key_models import active_key_model
+    from natkey_dagster.pipeline.find_keys import find
     from natkey_dagster.store.home import Home
+    from natkey_dagster.store.key_models import active_key_model
 
     found = find(_with_histories(tables), active_key_model(Home.at(home)), min_precision)
     return [each.prediction for each in found]
@@ -54,12 +54,12 @@ def find_keys(
 
 def find_relations(tables: Any, *, home: PathName | None = None) -> list[list["Relation"]]:
     """For each table, the relations from its key, or its `subject_column`, to other columns."""
-    from natkey_dagster.pipeline import relation_finding
+    from natkey_dagster.pipeline import find_relations as finding
     from natkey_dagster.store.home import Home
 
     opened = Home.at(home)
-    model = relation_finding.chosen_model(opened)
-    found = relation_finding.find_relations(_with_histories(tables), model, opened)
+    model = finding.chosen_model(opened)
+    found = finding.find_relations(_with_histories(tables), model, opened)
     return [relations for _, _, relations in found]
 
 
@@ -75,9 +75,9 @@ def run(
     scheduler: str | None = None,
 ) -> None:
     """What `natkey run` does, without recording the run in Dagster."""
-    from natkey_dagster.pipeline.loading import Request
+    from natkey_dagster.pipeline.engine.workers import Workers
+    from natkey_dagster.pipeline.ingest.loading import Request
     from natkey_dagster.pipeline.running import partitions_for, run_partition
-    from natkey_dagster.pipeline.workers import Workers
     from natkey_dagster.store.home import Home
 
     paths = [dumps] if isinstance(dumps, str | PathLike) else dumps

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import natkey_dagster as natkey
-from natkey_dagster.pipeline import finding
+from natkey_dagster.pipeline import find_keys
 from tests.wikis import Edit, lakes, write_dump
 
 FILMS = {
@@ -25,8 +25,10 @@ def test_frames_have_keys_alone_and_in_lists(frame):
 def test_a_dumps_tables_bring_their_history_until_they_are_changed(tmp_path, monkeypatch):
     edits = [Edit(1, size, lakes(size)) for size in (3, 4, 5)]
     (table,) = natkey.read_tables(write_dump(tmp_path / "dump.xml", edits))
-    seen, describe = [], finding.describe
-    monkeypatch.setattr(finding, "describe", lambda *args: seen.extend(args[0]) or describe(*args))
+    seen, describe = [], find_keys.describe
+    monkeypatch.setattr(
+        find_keys, "describe", lambda *args: seen.extend(args[0]) or describe(*args)
+    )
     natkey.find_keys([table, replace(table, rows=table.rows[:2])])
     assert [len(subject.history.versions) for subject in seen] == [3, 1]
 

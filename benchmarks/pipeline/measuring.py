@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from natkey_dagster.pipeline.workers import SINGLE_THREADED
+from natkey_dagster.pipeline.engine.workers import SINGLE_THREADED
 
 NATKEY = (sys.executable, "-m", "natkey_dagster")
 

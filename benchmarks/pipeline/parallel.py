@@ -8,11 +8,12 @@ import time
 from functools import partial
 from pathlib import Path
 
+from natkey_dagster import sample
 from natkey_dagster.memory import few_collections
-from natkey_dagster.pipeline import loading, sample
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest import loading
 from natkey_dagster.pipeline.running import run_partition
 from natkey_dagster.pipeline.stages import STAGES, advance
-from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
 

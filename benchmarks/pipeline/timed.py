@@ -17,7 +17,7 @@ from pathlib import Path
 import natkey_dagster as natkey
 from natkey_dagster.cli.main import main as natkey_main
 from natkey_dagster.memory import few_collections
-from natkey_dagster.pipeline.sample import DUMP
+from natkey_dagster.sample import DUMP
 
 WIKI, DATE = "benchwiki", "2026-01-01"
 seconds: dict[str, float] = {}
@@ -68,9 +68,9 @@ def dagster(dump: Path, home: Path, date: str) -> None:
 
 @few_collections()
 def stages(dump: Path, home: Path, date: str) -> None:
-    from natkey_dagster.pipeline import loading
+    from natkey_dagster.pipeline.engine.workers import Workers
+    from natkey_dagster.pipeline.ingest import loading
     from natkey_dagster.pipeline.stages import STAGES, advance
-    from natkey_dagster.pipeline.workers import Workers
     from natkey_dagster.store.home import Home
     from natkey_dagster.store.partition import Partition
     from natkey_dagster.store.warehouse import publish

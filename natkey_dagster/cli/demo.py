@@ -25,7 +25,7 @@ def demo(
 ) -> None:
     """Run the whole graph, training included, on a small made-up wiki. Needs no network."""
     from natkey_dagster.defs.demo import run_demo
-    from natkey_dagster.pipeline.sample import PARTITION
+    from natkey_dagster.sample import PARTITION
     from natkey_dagster.store.home import Home
 
     # A home of its own keeps made-up tables and models apart from real ones.

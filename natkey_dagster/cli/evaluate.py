@@ -42,9 +42,9 @@ def evaluate(
 ) -> None:
     """Cross-validate the paper's methods and natkey's model, and log the runs to MLflow."""
     from natkey_dagster.keys.evaluation.plan import Plan
-    from natkey_dagster.pipeline.key_evaluation import EXPERIMENT, evaluate_keys
-    from natkey_dagster.pipeline.key_labels import TrainingSet, label_files
     from natkey_dagster.store.home import Home
+    from natkey_dagster.training.keys.evaluation import EXPERIMENT, evaluate_keys
+    from natkey_dagster.training.keys.labels import TrainingSet, label_files
 
     plan, opened = Plan.of(protocol or [], method or [], folds, quick), Home.at(home)
     training = TrainingSet.gathered(opened, label_files(opened, labels or [], authors), dumps)

@@ -38,7 +38,7 @@ def dump(
     home: HomeOption = None,
 ) -> None:
     """Download and verify a dump, and print its files. The word `dump` may be left out."""
-    from natkey_dagster.pipeline.fetching import fetch_dump, fetch_increments
+    from natkey_dagster.pipeline.ingest.fetching import fetch_dump, fetch_increments
     from natkey_dagster.store.home import Home
 
     opened, contact = Home.at(home), _asking(contact)
@@ -73,7 +73,7 @@ def pages(
 ) -> None:
     """Get the histories of named articles, and their keys. Later calls get only new revisions."""
     from natkey_dagster.cli.run import run_dumps
-    from natkey_dagster.pipeline.fetching_pages import fetch_pages
+    from natkey_dagster.pipeline.ingest.fetching_pages import fetch_pages
     from natkey_dagster.store.home import Home
 
     opened = Home.at(home)

@@ -19,7 +19,7 @@ from natkey_dagster.cli.output import (
 if TYPE_CHECKING:
     from natkey_dagster.keys.explain import Explanation
     from natkey_dagster.keys.prediction import Key
-    from natkey_dagster.pipeline.finding import Finding
+    from natkey_dagster.pipeline.find_keys import Finding
 
 DUPLICATES_SHOWN = 5
 
@@ -38,9 +38,9 @@ def keys(
 ) -> None:
     """Find the natural key of each table in the files. No home is needed."""
     from natkey_dagster.pipeline.files import read_subjects
-    from natkey_dagster.pipeline.finding import find
-    from natkey_dagster.pipeline.key_models import active_key_model
+    from natkey_dagster.pipeline.find_keys import find
     from natkey_dagster.store.home import Home
+    from natkey_dagster.store.key_models import active_key_model
 
     tables = (each for path in files for each in noting_empty(path, read_subjects(path)))
     findings = find(tables, active_key_model(Home.at(home)), min_precision, explain)

@@ -44,7 +44,7 @@ def relations(
 ) -> None:
     """Print the graph's relations from each table's key, or `subject_column`, to other columns."""
     from natkey_dagster.pipeline.files import read_subjects
-    from natkey_dagster.pipeline.relation_finding import chosen_model, find_relations
+    from natkey_dagster.pipeline.find_relations import chosen_model, find_relations
 
     opened = Home.at(home)
     model = chosen_model(opened, neural)
@@ -87,11 +87,11 @@ def train_relations(
     home: HomeOption = None,
 ) -> None:
     """Train the home's relation model on a knowledge graph. No labelled tables are needed."""
-    from natkey_dagster.pipeline.relation_evaluation import build_ablation
-    from natkey_dagster.pipeline.relation_neural import require_torch
-    from natkey_dagster.pipeline.relation_sources import Sources
-    from natkey_dagster.pipeline.relation_training import train
     from natkey_dagster.relations.neural.settings import PRESETS
+    from natkey_dagster.training.relations.evaluation import build_ablation
+    from natkey_dagster.training.relations.neural import require_torch
+    from natkey_dagster.training.relations.sources import Sources
+    from natkey_dagster.training.relations.training import train
 
     opened = Home.at(home)
     if (sources := Sources(graph) if graph else Sources.recorded(opened)) is None:
@@ -118,7 +118,7 @@ def evaluate_relations(
     home: HomeOption = None,
 ) -> None:
     """Score the home's relation models, with and without each kind of evidence."""
-    from natkey_dagster.pipeline.relation_evaluation import evaluate
+    from natkey_dagster.training.relations.evaluation import evaluate
 
     _print_scores(evaluate(Home.at(home), t2dv2), format)
 

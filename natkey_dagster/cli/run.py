@@ -91,12 +91,12 @@ def run_dumps(
     **options: Any,
 ) -> None:
     """Materialize the files' partition in the home's Dagster instance, and show what came of it."""
-    from natkey_dagster.pipeline.workers import Workers
+    from natkey_dagster.pipeline.engine.workers import Workers
 
     with Workers(workers, scheduler) as pool:
         pool.expect(() if pages or limit else files)
-        from natkey_dagster.pipeline.extraction import Selection
-        from natkey_dagster.pipeline.loading import Request
+        from natkey_dagster.pipeline.ingest.extraction import Selection
+        from natkey_dagster.pipeline.ingest.loading import Request
         from natkey_dagster.pipeline.running import partitions_for
 
         request = Request(tuple(files), Selection.of(pages, limit), **options)

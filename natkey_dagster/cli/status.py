@@ -27,7 +27,7 @@ def status(home: HomeOption = None) -> None:
 
 
 def _show_partitions(home: "Home") -> None:
-    from natkey_dagster.pipeline.arrivals import waiting_dumps
+    from natkey_dagster.pipeline.ingest.arrivals import waiting_dumps
     from natkey_dagster.store.lake import Lake
     from natkey_dagster.store.ledger import Ledger
 
@@ -73,8 +73,8 @@ def _show_disk_use(home: "Home") -> None:
 
 def _show_models(home: "Home") -> None:
     from natkey_dagster.keys.model import KeyModel
-    from natkey_dagster.pipeline.key_models import active_key_model
-    from natkey_dagster.pipeline.relation_training import active_relation_model
+    from natkey_dagster.store.key_models import active_key_model
+    from natkey_dagster.training.relations.training import active_relation_model
 
     keys, relations = active_key_model(home), active_relation_model(home)
     print(f"Key model: {keys.id} ({'shipped' if keys.id == KeyModel.shipped().id else 'trained'})")

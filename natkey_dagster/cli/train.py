@@ -47,17 +47,18 @@ def train_keys(
 ) -> None:
     """Train the key model, and make it the active one if it is no worse in cross-validation."""
     from natkey_dagster.keys.fitting import Settings
-    from natkey_dagster.pipeline import key_training
-    from natkey_dagster.pipeline.key_labels import TrainingSet, label_files
     from natkey_dagster.store.home import Home
+    from natkey_dagster.training.keys.labels import TrainingSet, label_files
+    from natkey_dagster.training.keys.training import build as build_model
+    from natkey_dagster.training.keys.training import train as train_model
 
     opened = Home.at(home)
     paths = label_files(opened, labels or [], authors)
     if build:
-        model = key_training.build(paths, dumps, build, Settings())
+        model = build_model(paths, dumps, build, Settings())
         print(f"Model {model.id} of {sum(model.about['tables'].values()):,} tables is in {build}.")
         return
-    training = key_training.train(
+    training = train_model(
         TrainingSet.gathered(opened, paths, dumps, fresh), Settings(), force=force
     )
     if training.comparisons:

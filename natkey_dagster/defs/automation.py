@@ -6,11 +6,11 @@ from typing import Any
 import dagster as dg
 from pydantic import Field
 
+from natkey_dagster import sample
 from natkey_dagster.defs.resources import HomeResource
 from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
-from natkey_dagster.pipeline import sample
-from natkey_dagster.pipeline.arrivals import waiting_dumps
-from natkey_dagster.pipeline.fetching import fetch_increments
+from natkey_dagster.pipeline.ingest.arrivals import waiting_dumps
+from natkey_dagster.pipeline.ingest.fetching import fetch_increments
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger

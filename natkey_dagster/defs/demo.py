@@ -1,10 +1,10 @@
 """Every asset, materialized on the sample."""
 
+from natkey_dagster import sample
 from natkey_dagster.defs.definitions import ALL_ASSETS
 from natkey_dagster.defs.instance import materialize
-from natkey_dagster.pipeline import sample
-from natkey_dagster.pipeline.loading import Request
-from natkey_dagster.pipeline.workers import Workers
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest.loading import Request
 from natkey_dagster.store.home import Home
 
 SMALL = {

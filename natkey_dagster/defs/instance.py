@@ -13,8 +13,8 @@ from natkey_dagster.atomic import write_atomically
 from natkey_dagster.defs.resources import DumpResource, HomeResource
 from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
 from natkey_dagster.errors import HomeError
-from natkey_dagster.pipeline.loading import Request
-from natkey_dagster.pipeline.workers import Workers
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest.loading import Request
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
 

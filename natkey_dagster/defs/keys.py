@@ -13,11 +13,11 @@ from natkey_dagster.keys.evaluation.methods import OUR_MODEL
 from natkey_dagster.keys.evaluation.plan import FEATURE_SETS, Plan
 from natkey_dagster.keys.fitting import Settings
 from natkey_dagster.keys.learning.header_distances import DISTANCES
-from natkey_dagster.pipeline import key_datasets
-from natkey_dagster.pipeline.key_evaluation import evaluate_keys
-from natkey_dagster.pipeline.key_labels import TrainingSet
-from natkey_dagster.pipeline.key_training import train
 from natkey_dagster.store.catalogue.keys import HEADER_THRESHOLDS, KEY_LABELS, TRAINING_FEATURES
+from natkey_dagster.training.keys import datasets
+from natkey_dagster.training.keys.evaluation import evaluate_keys
+from natkey_dagster.training.keys.labels import TrainingSet
+from natkey_dagster.training.keys.training import train
 
 
 class ThresholdsConfig(dg.Config):
@@ -53,14 +53,14 @@ class AblationConfig(dg.Config):
 
 @dg.asset(**described(KEY_LABELS), group_name="keys")
 def key_labels(home: HomeResource) -> dg.MaterializeResult:
-    labels = key_datasets.store_labels(home.open())
+    labels = datasets.store_labels(home.open())
     return materialized(KEY_LABELS, [labels], Counter(labels["source"].to_pylist()))
 
 
 @dg.asset(**described(HEADER_THRESHOLDS), deps=[key_labels], group_name="keys")
 def header_thresholds(home: HomeResource, config: ThresholdsConfig) -> dg.MaterializeResult:
-    curve = key_datasets.store_header_thresholds(home.open(), config.precision)
-    chosen = key_datasets.stored_header_thresholds(home.open()).tolist()
+    curve = datasets.store_header_thresholds(home.open(), config.precision)
+    chosen = datasets.stored_header_thresholds(home.open()).tolist()
     return materialized(HEADER_THRESHOLDS, [curve], dict(zip(DISTANCES, chosen, strict=True)))
 
 
@@ -70,7 +70,7 @@ def header_thresholds(home: HomeResource, config: ThresholdsConfig) -> dg.Materi
     group_name="keys",
 )
 def training_features(home: HomeResource) -> dg.MaterializeResult:
-    return materialized(TRAINING_FEATURES, [key_datasets.store_training_features(home.open())])
+    return materialized(TRAINING_FEATURES, [datasets.store_training_features(home.open())])
 
 
 @dg.asset(deps=[training_features], group_name="keys", kinds={"scikitlearn", "mlflow"})
@@ -78,7 +78,7 @@ def key_model(home: HomeResource, config: ModelConfig) -> dg.MaterializeResult:
     """The key model. New labels train one, which becomes active if it is no worse in
     cross-validation. Without any, this records the shipped model."""
     settings = Settings(config.members, config.trees, config.epochs)
-    thresholds = key_datasets.stored_header_thresholds(home.open())
+    thresholds = datasets.stored_header_thresholds(home.open())
     training = train(TrainingSet.gathered(home.open()), settings, thresholds, config.force)
     about = training.model.about
     return dg.MaterializeResult(
@@ -99,7 +99,7 @@ def key_ablation(home: HomeResource, config: AblationConfig) -> dg.MaterializeRe
     Each is a run in MLflow's experiment of this name."""
     methods = [*config.other_methods, *config.feature_sets]
     plan = Plan.of(config.protocols, methods, config.folds, config.quick)
-    scores, run_id = evaluate_keys(home.open(), key_datasets.stored_examples(home.open()), plan)
+    scores, run_id = evaluate_keys(home.open(), datasets.stored_examples(home.open()), plan)
     f1 = scores.select("protocol", "method", pl.col("^.*_f1$").round(3))
     table = dg.MetadataValue.table([dg.TableRecord(row) for row in f1.iter_rows(named=True)])
     return dg.MaterializeResult(

@@ -8,10 +8,6 @@ import pyarrow as pa
 
 from natkey_dagster.defs.described import described, materialized
 from natkey_dagster.defs.resources import HomeResource
-from natkey_dagster.pipeline import relation_data
-from natkey_dagster.pipeline.relation_evaluation import build_ablation
-from natkey_dagster.pipeline.relation_sources import Sources
-from natkey_dagster.pipeline.relation_training import build_model
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.relations import (
     HEADER_MAP,
@@ -20,6 +16,10 @@ from natkey_dagster.store.catalogue.relations import (
     SYNTHETIC_TABLES,
 )
 from natkey_dagster.store.home import Home
+from natkey_dagster.training.relations import datasets
+from natkey_dagster.training.relations.evaluation import build_ablation
+from natkey_dagster.training.relations.sources import Sources
+from natkey_dagster.training.relations.training import build_model
 
 GROUP = "relations"
 SKIPPED = {"skipped": "The home has no graph. Run `natkey train relations --graph GRAPH` once."}
@@ -27,19 +27,19 @@ SKIPPED = {"skipped": "The home has no graph. Run `natkey train relations --grap
 
 @dg.asset(**described(KNOWLEDGE_GRAPH), group_name=GROUP)
 def knowledge_graph(home: HomeResource) -> dg.MaterializeResult:
-    return _dataset(KNOWLEDGE_GRAPH, home, relation_data.build_graph)
+    return _dataset(KNOWLEDGE_GRAPH, home, datasets.build_graph)
 
 
 @dg.asset(kinds={"tantivy"}, group_name=GROUP)
 def context_index(home: HomeResource) -> dg.MaterializeResult:
     """A full-text index of paragraphs, in which the rows of synthetic tables find contexts."""
-    count = _built(home, relation_data.build_context_index)
+    count = _built(home, datasets.build_context_index)
     return dg.MaterializeResult(metadata=SKIPPED if count is None else {"paragraphs": count})
 
 
 @dg.asset(**described(HEADER_MAP), group_name=GROUP)
 def header_map(home: HomeResource) -> dg.MaterializeResult:
-    return _dataset(HEADER_MAP, home, relation_data.build_header_map)
+    return _dataset(HEADER_MAP, home, datasets.build_header_map)
 
 
 @dg.asset(
@@ -48,7 +48,7 @@ def header_map(home: HomeResource) -> dg.MaterializeResult:
     group_name=GROUP,
 )
 def synthetic_tables(home: HomeResource) -> dg.MaterializeResult:
-    return _dataset(SYNTHETIC_TABLES, home, relation_data.build_synthetic_tables)
+    return _dataset(SYNTHETIC_TABLES, home, datasets.build_synthetic_tables)
 
 
 @dg.asset(deps=[synthetic_tables], kinds={"scikitlearn", "mlflow"}, group_name=GROUP)

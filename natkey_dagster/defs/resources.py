@@ -7,11 +7,11 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
-from natkey_dagster.pipeline import sample
-from natkey_dagster.pipeline.extraction import Selection
-from natkey_dagster.pipeline.fetching import arrived_dumps
-from natkey_dagster.pipeline.loading import Request
-from natkey_dagster.pipeline.workers import Workers
+from natkey_dagster import sample
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest.extraction import Selection
+from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
+from natkey_dagster.pipeline.ingest.loading import Request
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
 

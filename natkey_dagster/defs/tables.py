@@ -4,10 +4,10 @@ import dagster as dg
 
 from natkey_dagster.defs.described import described, materialized
 from natkey_dagster.defs.resources import DumpResource, HomeResource
-from natkey_dagster.pipeline import loading
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest import loading
 from natkey_dagster.pipeline.stages import STAGES, Stage, advance
 from natkey_dagster.pipeline.summary import summarize
-from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.histories import DUMP_FILES, EXTRACTED_TABLES, REJECTED
 from natkey_dagster.store.home import Home

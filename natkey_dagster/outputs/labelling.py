@@ -16,11 +16,11 @@ from natkey_dagster.keys.prediction import Key
 from natkey_dagster.outputs.pages import records
 from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.outputs.standing import Standing
-from natkey_dagster.pipeline.loading import Request
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest.loading import Request
 from natkey_dagster.pipeline.overrides import Labelled, label_id, read_overrides
 from natkey_dagster.pipeline.reading import published_ledgers
 from natkey_dagster.pipeline.running import run_partition
-from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.warehouse import connect
 from natkey_dagster.tables.jsonl import to_record

@@ -16,13 +16,13 @@ from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.pipeline.corpus import stored_corpus
 from natkey_dagster.pipeline.job import Job, Share, Task
-from natkey_dagster.pipeline.key_models import active_key_model
 from natkey_dagster.pipeline.overrides import Labelled, Overrides, label_id, read_overrides
 from natkey_dagster.pipeline.records import Row
 from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX
 from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, PAGES, TABLE_HISTORIES
 from natkey_dagster.store.catalogue.keys import KEY_FEATURES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
+from natkey_dagster.store.key_models import active_key_model
 from natkey_dagster.store.lake import Part
 from natkey_dagster.tables.table import Table
 

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from natkey_dagster.pipeline.job import Job, Share, Task
-from natkey_dagster.pipeline.relation_training import active_relation_model, required_relation_model
 from natkey_dagster.relations.relation import subject_column
 from natkey_dagster.store.catalogue.predictions import RELATION_PREDICTIONS
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Part
+from natkey_dagster.training.relations.training import (
+    active_relation_model,
+    required_relation_model,
+)
 
 
 def plan(job: Job) -> Iterator[Task]:

@@ -3,11 +3,11 @@
 import datetime
 
 from natkey_dagster.memory import few_collections
-from natkey_dagster.pipeline import loading
-from natkey_dagster.pipeline.loading import Request
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest import loading
+from natkey_dagster.pipeline.ingest.loading import Request
 from natkey_dagster.pipeline.reading import published_ledgers
 from natkey_dagster.pipeline.stages import STAGES, advance
-from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store import warehouse
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition, checked_wiki

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from natkey_dagster.errors import HomeError
 from natkey_dagster.pipeline import changes, corpus, keying, matching, relating
+from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.job import Job, Task
-from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.progress import track
 from natkey_dagster.store.catalogue.changes import ROW_CHANGES
 from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX, TABLE_JOINS

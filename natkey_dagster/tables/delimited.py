@@ -9,9 +9,9 @@ from itertools import chain, islice, takewhile, zip_longest
 from typing import Any
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.furniture import with_sums
 from natkey_dagster.tables.jsonl import from_values
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS
+from natkey_dagster.tables.row_roles import with_sums
 from natkey_dagster.tables.table import Table
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.I)

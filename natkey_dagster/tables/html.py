@@ -9,10 +9,10 @@ import lxml.html
 from lxml import etree
 
 from natkey_dagster.tables.attributes import is_bold, is_hidden
-from natkey_dagster.tables.furniture import arrange
 from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
 from natkey_dagster.tables.kinds import kind_of
 from natkey_dagster.tables.limits import MAX_NESTING, check_limit
+from natkey_dagster.tables.row_roles import arrange
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.tags import BLOCK_TAGS, BOLD, STYLE_OF_TAG, collapse
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.furniture import labelled_totals
 from natkey_dagster.tables.limits import MAX_CELLS, check_limit
+from natkey_dagster.tables.row_roles import labelled_totals
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.tags import collapse
 

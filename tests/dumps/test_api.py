@@ -16,9 +16,9 @@ from natkey_dagster.dumps.api import Api, api_url
 from natkey_dagster.dumps.export import read_pages, read_site
 from natkey_dagster.dumps.web import FetchError, connect
 from natkey_dagster.errors import InputError
-from natkey_dagster.pipeline import fetching_pages
-from natkey_dagster.pipeline.fetching import arrived_dumps
-from natkey_dagster.pipeline.fetching_pages import fetch_pages
+from natkey_dagster.pipeline.ingest import fetching_pages
+from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
+from natkey_dagster.pipeline.ingest.fetching_pages import fetch_pages
 
 TEXTS = [f"{{|\n! Bäume & <b>\n|-\n| {n}\n|}}" for n in range(60)]
 HEAVY = [f"{n} " + "heavy " * 2500 + "end" for n in range(8)]

@@ -15,7 +15,7 @@ from natkey_dagster.dumps.kinds import Kind
 from natkey_dagster.dumps.manifest import ListedFile, is_whole
 from natkey_dagster.dumps.web import ATTEMPTS, FetchError
 from natkey_dagster.errors import InputError
-from natkey_dagster.pipeline.fetching import arrived_dumps, fetch_dump, fetch_increments
+from natkey_dagster.pipeline.ingest.fetching import arrived_dumps, fetch_dump, fetch_increments
 
 DAY = date(2026, 12, 1)
 FOLDER = "/other/mediawiki_content_history/xxwiki/2026-12-01/xml/bzip2/"

@@ -11,7 +11,7 @@ from natkey_dagster.keys.fitting import QUICK, fit_model
 from natkey_dagster.keys.learning.hiding import HIDDEN_SHARES, without
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Prediction
-from natkey_dagster.pipeline.finding import find
+from natkey_dagster.pipeline.find_keys import find
 from natkey_dagster.tables.table import Table
 
 GAME_OF_THRONES = Table(

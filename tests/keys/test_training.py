@@ -12,12 +12,12 @@ from natkey_dagster.keys.examples import Examples
 from natkey_dagster.keys.features import Subject, describe
 from natkey_dagster.keys.fitting import QUICK
 from natkey_dagster.keys.model import KeyModel
-from natkey_dagster.pipeline.key_labels import TrainingSet
-from natkey_dagster.pipeline.key_models import active_folder, active_key_model
-from natkey_dagster.pipeline.key_training import train
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.key_models import active_folder, active_key_model
 from natkey_dagster.store.tracking import tracking_uri
 from natkey_dagster.tables.jsonl import from_record
+from natkey_dagster.training.keys.labels import TrainingSet
+from natkey_dagster.training.keys.training import train
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ from natkey_dagster import run
 from natkey_dagster.errors import InputError
 from natkey_dagster.outputs.labelling import Answer, least_certain, save
 from natkey_dagster.outputs.selection import Selection
-from natkey_dagster.pipeline.key_labels import TrainingSet
 from natkey_dagster.store.home import Home
+from natkey_dagster.training.keys.labels import TrainingSet
 from tests.wikis import Edit, cups, sql, write_dump
 
 

@@ -9,7 +9,8 @@ import pytest
 
 from natkey_dagster import connect, run
 from natkey_dagster.errors import HomeError, InputError
-from natkey_dagster.pipeline import extraction, matching
+from natkey_dagster.pipeline import matching
+from natkey_dagster.pipeline.ingest import extraction
 from natkey_dagster.store import lake, warehouse
 from natkey_dagster.tables.limits import MAX_NESTING
 from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump

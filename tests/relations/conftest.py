@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from natkey_dagster.pipeline.relation_sources import Sources
-from natkey_dagster.pipeline.relation_training import train
 from natkey_dagster.store.home import Home
+from natkey_dagster.training.relations.sources import Sources
+from natkey_dagster.training.relations.training import train
 
 PREFIXES = """
 @prefix q: <https://cellar.example/item/> .

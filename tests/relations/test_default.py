@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.pipeline.relation_training import active_relation_model
 from natkey_dagster.relations.default import storage
 from natkey_dagster.relations.default.evidence import JUDGED_COLUMNS
 from natkey_dagster.relations.default.model import RelationModel
@@ -15,6 +14,7 @@ from natkey_dagster.relations.default.study import Study
 from natkey_dagster.relations.default.training import train_model
 from natkey_dagster.relations.graph import load_graph
 from natkey_dagster.tables.table import Markup, Table
+from natkey_dagster.training.relations.training import active_relation_model
 
 NEW_CHEESES = [
     ["1", "Ashgrove Blue", "Hill Top Creamery", "goat", "4 May 1999", "tasted twice"],

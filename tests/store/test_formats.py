@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from natkey_dagster import run
-from natkey_dagster.pipeline.sample import DUMP, SAMPLE
+from natkey_dagster.sample import DUMP, SAMPLE
 from natkey_dagster.store.home import FORMAT_VERSION
 from natkey_dagster.store.views import views
 from tests.wikis import sql

@@ -12,10 +12,10 @@ from natkey_dagster.keys.features import Subject, describe
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Key
 from natkey_dagster.outputs.standing import Standing
-from natkey_dagster.pipeline.key_models import active_key_model
 from natkey_dagster.pipeline.reading import KeyedHistory, published_ledgers
 from natkey_dagster.store.catalogue.keys import KEY_FEATURES
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.key_models import active_key_model
 from natkey_dagster.store.ledger import Ledger
 
 VERSIONS_AT_ONCE = 2_000

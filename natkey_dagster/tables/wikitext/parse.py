@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from natkey_dagster.tables.attributes import is_bold, is_hidden, read_attributes
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.furniture import arrange
 from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
 from natkey_dagster.tables.kinds import kind_of
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.memo import Memo
+from natkey_dagster.tables.row_roles import arrange
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.templates.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.cells import cells_of

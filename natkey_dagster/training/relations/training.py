@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from natkey_dagster.errors import HomeError
-from natkey_dagster.pipeline.relation_sources import Sources
 from natkey_dagster.progress import say
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.tracking import mlflow_run
+from natkey_dagster.training.relations.sources import Sources
 
 if TYPE_CHECKING:
     from natkey_dagster.relations.default.model import RelationModel
@@ -49,23 +49,23 @@ def set_sources(
 
 def train(home: Home, sources: Sources) -> "RelationModel":
     """Build all that the default model needs, and then it. Until then the old one stays active."""
-    from natkey_dagster.pipeline import relation_data
+    from natkey_dagster.training.relations import datasets
 
     sources.check()
     with home.create().lock("relations"):
-        say(f"Read {relation_data.build_graph(home, sources).num_rows:,} facts.")
+        say(f"Read {datasets.build_graph(home, sources).num_rows:,} facts.")
         sources.record(home)
-        say(f"Indexed {relation_data.build_context_index(home, sources):,} paragraphs.")
-        say(f"Counted {relation_data.build_header_map(home, sources).num_rows:,} cell headers.")
-        tables = relation_data.build_synthetic_tables(home, sources)
+        say(f"Indexed {datasets.build_context_index(home, sources):,} paragraphs.")
+        say(f"Counted {datasets.build_header_map(home, sources).num_rows:,} cell headers.")
+        tables = datasets.build_synthetic_tables(home, sources)
         say(f"Made {tables.num_rows:,} synthetic tables.")
         return build_model(home, sources)
 
 
 def build_model(home: Home, sources: Sources) -> "RelationModel":
-    from natkey_dagster.pipeline.relation_data import stored_graph, stored_synthetic_tables
     from natkey_dagster.relations.default.study import Study
     from natkey_dagster.relations.default.training import train_model
+    from natkey_dagster.training.relations.datasets import stored_graph, stored_synthetic_tables
 
     graph = stored_graph(home)
     corpus = islice(sources.corpus(), ALIGNED_TABLES)

@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 
 from natkey_dagster.atomic import replacing
 from natkey_dagster.errors import HomeError
-from natkey_dagster.pipeline.relation_sources import Sources, relations_folder
 from natkey_dagster.progress import track
 from natkey_dagster.relations import headers
 from natkey_dagster.relations.contexts import ContextIndex, write_context_index
@@ -27,6 +26,7 @@ from natkey_dagster.store.catalogue.relations import (
     SYNTHETIC_TABLES,
 )
 from natkey_dagster.store.home import Home
+from natkey_dagster.training.relations.sources import Sources, relations_folder
 
 _GRAPH = (GRAPH_ENTITIES, GRAPH_CLASSES, GRAPH_RELATIONS, KNOWLEDGE_GRAPH)
 

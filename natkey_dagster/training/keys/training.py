@@ -8,16 +8,16 @@ import numpy as np
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.evaluation.gate import Comparison, compare
-from natkey_dagster.keys.exports import made_up_exports
 from natkey_dagster.keys.fitting import Settings, fit_model
 from natkey_dagster.keys.label_archive import save_labels
 from natkey_dagster.keys.labels import USUAL_ARITY, LabelSet, arity_for, read_labels
 from natkey_dagster.keys.model import KeyModel
-from natkey_dagster.pipeline.key_models import activate, active_key_model, model_folder, register
+from natkey_dagster.keys.synthetic_tables import made_up_exports
 from natkey_dagster.progress import progress, say
+from natkey_dagster.store.key_models import activate, active_key_model, model_folder, register
 
 if TYPE_CHECKING:
-    from natkey_dagster.pipeline.key_labels import TrainingSet
+    from natkey_dagster.training.keys.labels import TrainingSet
 
 
 class Training(NamedTuple):

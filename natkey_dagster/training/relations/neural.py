@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from natkey_dagster.errors import HomeError, InputError, NatkeyError
-from natkey_dagster.pipeline.relation_data import stored_context_index, stored_synthetic_tables
-from natkey_dagster.pipeline.relation_sources import Sources
 from natkey_dagster.relations.neural.settings import INPUTS, NeuralSettings
 from natkey_dagster.relations.scoring import Score
 from natkey_dagster.store.home import Home
+from natkey_dagster.training.relations.datasets import stored_context_index, stored_synthetic_tables
+from natkey_dagster.training.relations.sources import Sources
 
 if TYPE_CHECKING:
     from natkey_dagster.relations.neural.model import NeuralModel

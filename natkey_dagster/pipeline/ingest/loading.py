@@ -11,13 +11,13 @@ from natkey_dagster.dumps.export import is_dump, read_site
 from natkey_dagster.dumps.manifest import is_increment, is_whole
 from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError
-from natkey_dagster.pipeline.extraction import (
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest.extraction import (
     Selection,
     extract_files,
     fingerprint_file,
     fingerprint_templates,
 )
-from natkey_dagster.pipeline.workers import Workers
 from natkey_dagster.store.catalogue.histories import REVISIONS
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake

@@ -8,11 +8,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from natkey_dagster.histories.history import History
-from natkey_dagster.pipeline import relation_neural
-from natkey_dagster.pipeline.relation_data import read_dataset, write_dataset
-from natkey_dagster.pipeline.relation_finding import find_subjects
-from natkey_dagster.pipeline.relation_sources import Sources
-from natkey_dagster.pipeline.relation_training import required_relation_model
+from natkey_dagster.pipeline.find_relations import find_subjects
 from natkey_dagster.relations import t2dv2
 from natkey_dagster.relations.default.model import RelationModel
 from natkey_dagster.relations.relation import Predictor
@@ -20,6 +16,10 @@ from natkey_dagster.relations.scoring import Score
 from natkey_dagster.store.catalogue.relations import RELATION_ABLATION
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.tracking import mlflow_run
+from natkey_dagster.training.relations import neural
+from natkey_dagster.training.relations.datasets import read_dataset, write_dataset
+from natkey_dagster.training.relations.sources import Sources
+from natkey_dagster.training.relations.training import required_relation_model
 
 
 class Result(NamedTuple):
@@ -39,7 +39,7 @@ def build_ablation(home: Home, sources: Sources) -> pa.Table:
     ]
     if sources.neural:
         with home.lock("neural"):
-            for settings, tables, score in relation_neural.train_networks(home, sources):
+            for settings, tables, score in neural.train_networks(home, sources):
                 scale = asdict(settings) | {"training_tables": tables}
                 results.append(Result("neural", settings.inputs, "synthetic", score, scale))
     return write_dataset(home, RELATION_ABLATION, _logged(home, results))
@@ -70,9 +70,9 @@ def _predictors(
 ) -> Iterator[tuple[str, str, Predictor, Mapping[str, Any]]]:
     yield "default", "all evidence", model, {"model_id": model.id}
     yield "default", "no look-up", replace(model, looks_up=False), {"model_id": model.id}
-    for settings in relation_neural.variants(Sources.recorded(home)):
-        neural = relation_neural.neural_model(home, settings.inputs)
-        yield "neural", settings.inputs, neural, asdict(neural.network.settings)
+    for settings in neural.variants(Sources.recorded(home)):
+        trained = neural.neural_model(home, settings.inputs)
+        yield "neural", settings.inputs, trained, asdict(trained.network.settings)
 
 
 def _logged(home: Home, results: list[Result]) -> pa.Table:

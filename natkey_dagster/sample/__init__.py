@@ -5,14 +5,14 @@ from pathlib import Path
 
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.errors import HomeError
-from natkey_dagster.pipeline.relation_sources import Sources
-from natkey_dagster.pipeline.relation_training import set_sources
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.partition import Partition
+from natkey_dagster.training.relations.sources import Sources
+from natkey_dagster.training.relations.training import set_sources
 
-SAMPLE = Path(__file__).parents[1] / "sample"
+SAMPLE = Path(__file__).parent
 DUMP = SAMPLE / "samplewiki-20260101-pages-meta-history.xml"
 LABELS = SAMPLE / "labels.jsonl"
 GRAPH = SAMPLE / "graph.ttl"

@@ -17,9 +17,9 @@ from natkey_dagster.keys.label_archive import load_labels
 from natkey_dagster.keys.labels import Label, LabelSet, arity_for, read_labels, read_table_labels
 from natkey_dagster.pipeline.corpus import stored_corpus
 from natkey_dagster.pipeline.job import Share
-from natkey_dagster.pipeline.key_models import active_folder
 from natkey_dagster.pipeline.reading import keyed_histories
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.key_models import active_folder
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
 

@@ -13,9 +13,9 @@ from natkey_dagster.batches import batches
 from natkey_dagster.dumps.export import Batch, Page, read_batches, read_site
 from natkey_dagster.histories.dump import dialect_of
 from natkey_dagster.histories.extraction import NOTHING_KNOWN, PageTables
+from natkey_dagster.pipeline.engine.workers import Workers, perform
 from natkey_dagster.pipeline.records import extracted
 from natkey_dagster.pipeline.restoring import read_known
-from natkey_dagster.pipeline.workers import Workers, perform
 from natkey_dagster.progress import progress
 from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, REVISIONS
 from natkey_dagster.store.lake import Part

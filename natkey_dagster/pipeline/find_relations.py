@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from natkey_dagster.histories.history import History
-from natkey_dagster.pipeline.relation_training import required_relation_model
 from natkey_dagster.relations.relation import Predictor, Relation, subject_column
 from natkey_dagster.store.home import Home
 from natkey_dagster.tables.table import Table
+from natkey_dagster.training.relations.training import required_relation_model
 
 Followed = tuple[Table, History]
 
@@ -16,7 +16,7 @@ def chosen_model(home: Home, neural: bool = False) -> Predictor:
     """The home's default model or its neural one. A HomeError says how to get a missing one."""
     if not neural:
         return required_relation_model(home)
-    from natkey_dagster.pipeline.relation_neural import neural_model
+    from natkey_dagster.training.relations.neural import neural_model
 
     return neural_model(home)
 
@@ -36,8 +36,8 @@ def find_subjects(tables: Iterable[Followed], home: Home) -> Iterator[tuple[Tabl
         if is_stated:
             yield from ((table, table.subject_column) for table, _ in run)
             continue
-        from natkey_dagster.pipeline.finding import find
-        from natkey_dagster.pipeline.key_models import active_key_model
+        from natkey_dagster.pipeline.find_keys import find
+        from natkey_dagster.store.key_models import active_key_model
 
         key_model = key_model or active_key_model(home)
         for found in find(run, key_model):

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from natkey_dagster.keys.exports import made_up_exports
 from natkey_dagster.keys.features import Subject, describe
 from natkey_dagster.keys.model import KeyModel
+from natkey_dagster.keys.synthetic_tables import made_up_exports
 from natkey_dagster.tables.table import Markup, Table
 
 COUNTRIES = {"Peru": "PER", "Kenya": "KEN", "Norway": "NOR", "Japan": "JPN", "New Zealand": "NZL"}

@@ -12,10 +12,10 @@ from natkey_dagster.errors import HomeError
 from natkey_dagster.keys.examples import Examples
 from natkey_dagster.keys.learning.header_distances import DISTANCES
 from natkey_dagster.keys.learning.neighbours import Neighbours, choose_thresholds
-from natkey_dagster.pipeline.key_labels import TrainingSet
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.keys import HEADER_THRESHOLDS, KEY_LABELS, TRAINING_FEATURES
 from natkey_dagster.store.home import Home
+from natkey_dagster.training.keys.labels import TrainingSet
 
 
 def store_labels(home: Home) -> pa.Table:

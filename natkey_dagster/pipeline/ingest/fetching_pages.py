@@ -12,7 +12,7 @@ from natkey_dagster.dumps.names import NAMED_PAGE
 from natkey_dagster.dumps.web import connect
 from natkey_dagster.dumps.writing import write_export
 from natkey_dagster.errors import InputError
-from natkey_dagster.pipeline.fetching import ArrivedDump
+from natkey_dagster.pipeline.ingest.fetching import ArrivedDump
 from natkey_dagster.progress import say, track
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake

@@ -1,7 +1,7 @@
 """Dumps that lie in a home and have not been run."""
 
-from natkey_dagster.pipeline.extraction import Selection, fingerprint_file
-from natkey_dagster.pipeline.fetching import arrived_dumps
+from natkey_dagster.pipeline.ingest.extraction import Selection, fingerprint_file
+from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger

@@ -1,0 +1,1 @@
+"""Which work is stale, and running it on workers."""

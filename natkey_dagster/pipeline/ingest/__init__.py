@@ -1,0 +1,1 @@
+"""Dumps on their way into a home: fetching, arrivals and loading."""

@@ -1,0 +1,1 @@
+"""From labels and graphs to models, with their evaluation and their record in MLflow."""

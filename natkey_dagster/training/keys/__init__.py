@@ -1,0 +1,1 @@
+"""From key labels to a key model."""

@@ -1,0 +1,1 @@
+"""From a knowledge graph to a relation model."""
