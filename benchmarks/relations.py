@@ -20,8 +20,8 @@ from natkey_dagster.relations.neural.network import PairNetwork
 from natkey_dagster.relations.neural.settings import PRESETS
 from natkey_dagster.relations.t2dv2 import read_t2dv2
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.relation_models import required_relation_model
 from natkey_dagster.training.relations.datasets import stored_context_index
-from natkey_dagster.training.relations.training import required_relation_model
 
 
 def cpu_seconds(work):

@@ -88,8 +88,8 @@ def train_relations(
 ) -> None:
     """Train the home's relation model on a knowledge graph. No labelled tables are needed."""
     from natkey_dagster.relations.neural.settings import PRESETS
+    from natkey_dagster.store.relation_models import require_torch
     from natkey_dagster.training.relations.evaluation import build_ablation
-    from natkey_dagster.training.relations.neural import require_torch
     from natkey_dagster.training.relations.sources import Sources
     from natkey_dagster.training.relations.training import train
 

@@ -74,7 +74,7 @@ def _show_disk_use(home: "Home") -> None:
 def _show_models(home: "Home") -> None:
     from natkey_dagster.keys.model import KeyModel
     from natkey_dagster.store.key_models import active_key_model
-    from natkey_dagster.training.relations.training import active_relation_model
+    from natkey_dagster.store.relation_models import active_relation_model
 
     keys, relations = active_key_model(home), active_relation_model(home)
     print(f"Key model: {keys.id} ({'shipped' if keys.id == KeyModel.shipped().id else 'trained'})")

@@ -6,19 +6,15 @@ from itertools import groupby
 from natkey_dagster.histories.history import History
 from natkey_dagster.relations.relation import Predictor, Relation, subject_column
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.relation_models import neural_model, required_relation_model
 from natkey_dagster.tables.table import Table
-from natkey_dagster.training.relations.training import required_relation_model
 
 Followed = tuple[Table, History]
 
 
 def chosen_model(home: Home, neural: bool = False) -> Predictor:
     """The home's default model or its neural one. A HomeError says how to get a missing one."""
-    if not neural:
-        return required_relation_model(home)
-    from natkey_dagster.training.relations.neural import neural_model
-
-    return neural_model(home)
+    return neural_model(home) if neural else required_relation_model(home)
 
 
 def find_relations(

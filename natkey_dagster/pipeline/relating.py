@@ -7,7 +7,7 @@ from natkey_dagster.relations.relation import subject_column
 from natkey_dagster.store.catalogue.predictions import RELATION_PREDICTIONS
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Part
-from natkey_dagster.training.relations.training import (
+from natkey_dagster.store.relation_models import (
     active_relation_model,
     required_relation_model,
 )

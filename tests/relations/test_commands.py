@@ -11,10 +11,10 @@ from natkey_dagster.errors import HomeError, InputError
 from natkey_dagster.relations import t2dv2
 from natkey_dagster.relations.relation import Relation, subject_column
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.relation_models import active_relation_model
 from natkey_dagster.store.tracking import tracking_uri
 from natkey_dagster.tables.table import Table
 from natkey_dagster.training.relations.sources import Sources
-from natkey_dagster.training.relations.training import active_relation_model
 
 PROPERTY = "https://cellar.example/property/"
 

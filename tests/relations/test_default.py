@@ -13,8 +13,8 @@ from natkey_dagster.relations.default.model import RelationModel
 from natkey_dagster.relations.default.study import Study
 from natkey_dagster.relations.default.training import train_model
 from natkey_dagster.relations.graph import load_graph
+from natkey_dagster.store.relation_models import active_relation_model
 from natkey_dagster.tables.table import Markup, Table
-from natkey_dagster.training.relations.training import active_relation_model
 
 NEW_CHEESES = [
     ["1", "Ashgrove Blue", "Hill Top Creamery", "goat", "4 May 1999", "tasted twice"],

@@ -13,9 +13,9 @@ from natkey_dagster.relations.neural import training  # noqa: E402
 from natkey_dagster.relations.neural.settings import INPUTS, NeuralSettings  # noqa: E402
 from natkey_dagster.relations.synthetic import ColumnPair  # noqa: E402
 from natkey_dagster.store.home import Home  # noqa: E402
+from natkey_dagster.store.relation_models import neural_model  # noqa: E402
 from natkey_dagster.tables.table import Table  # noqa: E402
 from natkey_dagster.training.relations.evaluation import build_ablation  # noqa: E402
-from natkey_dagster.training.relations.neural import neural_model  # noqa: E402
 
 # Only the context tells the first two apart, and only the header the last two.
 PAIRS = [

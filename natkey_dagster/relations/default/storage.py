@@ -1,6 +1,8 @@
 """Nested dataclasses of arrays as one Arrow file, which opens memory-mapped and runs no code."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -36,13 +38,25 @@ def save(value: Any, path: Path) -> None:
         writer.write_table(table)
 
 
+def described(path: Path) -> dict[str, Any]:
+    """By dotted name, the fields that are no arrays."""
+    with _opened(path) as (_, saved):
+        return saved
+
+
 def load(kind: type[T], path: Path) -> T:
+    with _opened(path) as (file, saved):
+        return _rebuilt(kind, "", file.read_all(), saved)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[pa.RecordBatchFileReader, dict[str, Any]]]:
     try:
-        table = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
-        saved = json.loads(table.schema.metadata[b"natkey"])
+        file = pa.ipc.open_file(pa.memory_map(str(path)))
+        saved = json.loads(file.schema.metadata[b"natkey"])
         if saved["format"] > FORMAT_VERSION:
             raise InputError(f"{path} was written by a later natkey. Upgrade natkey.")
-        return _rebuilt(kind, "", table, saved["fields"])
+        yield file, saved["fields"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"{path} is damaged or not a relation model ({error}). Train it again."

@@ -26,7 +26,8 @@ from natkey_dagster.store.catalogue.relations import (
     SYNTHETIC_TABLES,
 )
 from natkey_dagster.store.home import Home
-from natkey_dagster.training.relations.sources import Sources, relations_folder
+from natkey_dagster.store.relation_models import context_index_folder, relations_folder
+from natkey_dagster.training.relations.sources import Sources
 
 _GRAPH = (GRAPH_ENTITIES, GRAPH_CLASSES, GRAPH_RELATIONS, KNOWLEDGE_GRAPH)
 
@@ -45,7 +46,7 @@ def stored_graph(home: Home) -> Graph:
 
 def build_context_index(home: Home, sources: Sources) -> int:
     """Index the paragraphs, if there are any, and return their number."""
-    folder = _index_folder(home)
+    folder = context_index_folder(home)
     scratch = folder.with_suffix(".tmp")
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
@@ -57,7 +58,7 @@ def build_context_index(home: Home, sources: Sources) -> int:
 
 
 def stored_context_index(home: Home) -> ContextIndex:
-    return ContextIndex(_built(_index_folder(home)))
+    return ContextIndex(_built(context_index_folder(home)))
 
 
 def build_header_map(home: Home, sources: Sources) -> pa.Table:
@@ -94,10 +95,6 @@ def read_dataset(home: Home, dataset: Dataset) -> pl.DataFrame:
 
 def _path(home: Home, dataset: Dataset) -> Path:
     return relations_folder(home) / f"{dataset.name}.parquet"
-
-
-def _index_folder(home: Home) -> Path:
-    return relations_folder(home) / "context_index"
 
 
 def _built(path: Path) -> Path:

@@ -15,11 +15,11 @@ from natkey_dagster.relations.relation import Predictor
 from natkey_dagster.relations.scoring import Score
 from natkey_dagster.store.catalogue.relations import RELATION_ABLATION
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.relation_models import neural_model, required_relation_model
 from natkey_dagster.store.tracking import mlflow_run
 from natkey_dagster.training.relations import neural
 from natkey_dagster.training.relations.datasets import read_dataset, write_dataset
 from natkey_dagster.training.relations.sources import Sources
-from natkey_dagster.training.relations.training import required_relation_model
 
 
 class Result(NamedTuple):
@@ -71,7 +71,7 @@ def _predictors(
     yield "default", "all evidence", model, {"model_id": model.id}
     yield "default", "no look-up", replace(model, looks_up=False), {"model_id": model.id}
     for settings in neural.variants(Sources.recorded(home)):
-        trained = neural.neural_model(home, settings.inputs)
+        trained = neural_model(home, settings.inputs)
         yield "neural", settings.inputs, trained, asdict(trained.network.settings)
 
 

@@ -3,27 +3,17 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.util import find_spec
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from natkey_dagster.errors import HomeError, InputError, NatkeyError
+from natkey_dagster.errors import InputError
 from natkey_dagster.relations.neural.settings import INPUTS, NeuralSettings
 from natkey_dagster.relations.scoring import Score
 from natkey_dagster.store.home import Home
-from natkey_dagster.training.relations.datasets import stored_context_index, stored_synthetic_tables
+from natkey_dagster.store.relation_models import neural_folder, require_torch
+from natkey_dagster.training.relations.datasets import stored_synthetic_tables
 from natkey_dagster.training.relations.sources import Sources
-
-if TYPE_CHECKING:
-    from natkey_dagster.relations.neural.model import NeuralModel
 
 _TESTED_SHARE = 0.05
 _MOST_TESTED = 5000
-
-
-def require_torch() -> None:
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise NatkeyError("The paper's model needs PyTorch, from natkey's extra `neural`.")
 
 
 def variants(sources: Sources | None) -> list[NeuralSettings]:
@@ -46,23 +36,8 @@ def train_networks(home: Home, sources: Sources) -> Iterator[tuple[NeuralSetting
     cut = min(1 + int(len(tables) * _TESTED_SHARE), _MOST_TESTED)
     tested, trained = tables[:cut], tables[cut:]
     for settings in variants(sources):
-        found = train_network(trained, settings, _folder(home, settings.inputs)).predict(tested)
+        found = train_network(trained, settings, neural_folder(home, settings.inputs)).predict(
+            tested
+        )
         outcomes = zip((own for own, _ in found), (own.relation for own in tested), strict=True)
         yield settings, len(trained), Score.of(outcomes)
-
-
-def neural_model(home: Home, inputs: str = INPUTS[-1]) -> "NeuralModel":
-    require_torch()
-    from natkey_dagster.relations.neural.model import NeuralModel
-    from natkey_dagster.relations.neural.training import CHECKPOINT, load_network
-
-    folder = _folder(home, inputs)
-    if not (folder / CHECKPOINT).exists():
-        raise HomeError(
-            f"{home.root} has no neural model. Run `natkey train relations --neural small`."
-        )
-    return NeuralModel(load_network(folder), stored_context_index(home) if "C" in inputs else None)
-
-
-def _folder(home: Home, inputs: str) -> Path:
-    return home.models / "relations" / f"neural-{inputs}"

@@ -9,6 +9,7 @@ from natkey_dagster.atomic import write_atomically
 from natkey_dagster.errors import InputError
 from natkey_dagster.relations.neural.settings import NeuralSettings
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.relation_models import relations_folder
 from natkey_dagster.tables.table import Table
 
 
@@ -53,10 +54,6 @@ class Sources:
         for path in self.tables:
             if path.is_dir() or not is_header_counts(path):
                 yield from (table for table in _read(path) if table.kind == "data")
-
-
-def relations_folder(home: Home) -> Path:
-    return home.root / "relations"
 
 
 def _record(home: Home) -> Path:

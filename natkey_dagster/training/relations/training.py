@@ -1,13 +1,13 @@
-"""A home's relation models: which is active, and how new ones are trained. Light to import."""
+"""Training a home's default relation model. Light to import."""
 
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from natkey_dagster.errors import HomeError
 from natkey_dagster.progress import say
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.relation_models import model_path
 from natkey_dagster.store.tracking import mlflow_run
 from natkey_dagster.training.relations.sources import Sources
 
@@ -16,22 +16,6 @@ if TYPE_CHECKING:
 
 ALIGNED_TABLES = 200_000
 """The default model learns headers from at most this many tables of the corpus."""
-
-
-def active_relation_model(home: Home) -> "RelationModel | None":
-    if not _model_path(home).exists():
-        return None
-    from natkey_dagster.relations.default.model import RelationModel
-
-    return RelationModel.load(_model_path(home))
-
-
-def required_relation_model(home: Home) -> "RelationModel":
-    if (model := active_relation_model(home)) is None:
-        raise HomeError(
-            f"{home.root} has no relation model. Run `natkey train relations --graph GRAPH`."
-        )
-    return model
 
 
 def set_sources(
@@ -70,7 +54,7 @@ def build_model(home: Home, sources: Sources) -> "RelationModel":
     graph = stored_graph(home)
     corpus = islice(sources.corpus(), ALIGNED_TABLES)
     model = train_model(Study(graph, corpus, stored_synthetic_tables(home)))
-    model.save(_model_path(home))
+    model.save(model_path(home))
     with mlflow_run(home, "relation_model", model.id):
         import mlflow
 
@@ -83,7 +67,3 @@ def build_model(home: Home, sources: Sources) -> "RelationModel":
             }
         )
     return model
-
-
-def _model_path(home: Home) -> Path:
-    return home.models / "relations" / "default.arrow"
