@@ -57,6 +57,6 @@ def _label(record: dict[str, Any]) -> Label:
 def _version(record: dict[str, Any]) -> Version:
     table = Table(**record["table"])
     table.markup = table.markup and [
-        [cell and Markup(tuple(cell[0]), *cell[1:]) for cell in row] for row in table.markup
+        [cell and Markup.from_lists(cell) for cell in row] for row in table.markup
     ]
     return replace(Version(**record), table=table, column_ids=tuple(record["column_ids"]))

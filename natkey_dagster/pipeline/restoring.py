@@ -15,7 +15,7 @@ from natkey_dagster.pipeline.records import Row
 from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, REVISIONS, TABLE_ROWS
 from natkey_dagster.store.lake import PageRange
 from natkey_dagster.store.shelf import Shelf
-from natkey_dagster.tables.table import Markup, Table
+from natkey_dagster.tables.table import Item, Markup, Table
 
 T = TypeVar("T")
 
@@ -143,8 +143,14 @@ def _first_sightings(contents: pl.DataFrame) -> pl.DataFrame:
     return contents.sort("timestamp", "revision_id").unique(["page_id", "content_id"], keep="first")
 
 
-def _markup(links: list[str] | None, *counts: Any) -> Markup | None:
-    return None if links is None else Markup(tuple(links), *counts)
+def _markup(links: list[str] | None, *others: Any) -> Markup | None:
+    if links is None:
+        return None
+    return Markup(tuple(links), *others[:6], *map(_items, others[6:]))
+
+
+def _items(stored: list[dict[str, Any]] | None) -> tuple[Item, ...]:
+    return tuple([Item(**item) for item in stored]) if stored else ()
 
 
 def _texts(lists: pl.Series) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,14 +11,17 @@ from lxml import etree
 
 from natkey_dagster.tables.attributes import is_bold, is_hidden
 from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
+from natkey_dagster.tables.items import BREAK, items_of, pages_and_anchors
 from natkey_dagster.tables.kinds import kind_of
 from natkey_dagster.tables.limits import MAX_NESTING, check_limit
 from natkey_dagster.tables.row_roles import arrange
-from natkey_dagster.tables.table import Markup, Table
+from natkey_dagster.tables.table import Item, Markup, Table
 from natkey_dagster.tables.tags import BLOCK_TAGS, BOLD, STYLE_OF_TAG, collapse
 
 Element = Any
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LINKED = -1
+"""Among the styles, for text within a link, where a break only wraps the label."""
 _UNSEEN_TAGS = frozenset(["script", "style", "template", "noscript", "annotation", "title"])
 _UNSEEN_CLASSES = frozenset(
     ["reference", "mw-ref", "mw-editsection", "Inline-Template", "navbar", "mw-cite-backlink"]
@@ -102,9 +106,9 @@ def _cell(element: Element, rows_left: int, in_head: bool, bold: bool) -> Cell:
     if not text and content.images:
         text = collapse(" ".join(content.images)) or collapse(element.get("data-sort-value", ""))
     is_header = in_head or element.tag == "th"
-    markup = Markup(
-        tuple(content.links), len(content.images), 0, bold_length, italic, other, is_header
-    )
+    pages, anchors = pages_and_anchors(text, content.links)
+    counts = len(content.images), 0, bold_length, italic, other
+    markup = Markup(pages, *counts, is_header, anchors, items_of(content.lines()))
     span = read_span(element.get("rowspan"), element.get("colspan"))
     span = span and (min(span[0], rows_left), span[1])
     return text, markup if any(markup) else None, is_header, span
@@ -138,40 +142,51 @@ class _Content:
     def __init__(self, element: Element, styles: frozenset[int] = frozenset()) -> None:
         self.pieces: list[str] = []
         self.styled: tuple[list[str], ...] = ([], [], [])
-        self.links: list[str] = []
+        self.links: list[Item] = []
+        self._breaks = [(0, 0)]
+        """For each line, how many pieces and links come before it."""
         self.images: list[str] = []
         waiting = [(element, styles)]
         while waiting:
             item, styles = waiting.pop()
             if isinstance(item, str):
+                if item == BREAK and _LINKED not in styles:
+                    self._breaks.append((len(self.pieces), len(self.links)))
                 self.pieces.append(item)
-                for style in styles:
+                for style in styles - {_LINKED}:
                     self.styled[style].append(item)
             elif not _is_unseen(item):
                 styles = self._enter(item, styles)
                 waiting += [(part, styles) for part in reversed(_parts(item)) if part is not None]
 
+    def lines(self) -> Iterator[tuple[str, list[Item]]]:
+        ends = (len(self.pieces), len(self.links))
+        for (start, first_link), (end, last_link) in pairwise([*self._breaks, ends]):
+            yield collapse("".join(self.pieces[start:end])), self.links[first_link:last_link]
+
     def _enter(self, element: Element, styles: frozenset[int]) -> frozenset[int]:
         if element.tag == "img":
             self.images.append(element.get("alt", ""))
-        elif element.tag == "a" and (target := _link_target(element)):
-            self.links.append(target)
+        elif element.tag == "a" and _LINKED not in styles and (target := _link_target(element)):
+            label = "".join(_Content(element, frozenset([_LINKED])).pieces)
+            self.links.append(Item(collapse(label), target))
+            styles |= {_LINKED}
         style = BOLD if is_bold(element.get("style", "")) else STYLE_OF_TAG.get(element.tag)
         return styles if style is None else styles | {style}
 
 
 def _parts(element: Element) -> list[Element | str | None]:
-    gap = " " if element.tag in BLOCK_TAGS else None
+    gap = BREAK if element.tag in BLOCK_TAGS else None
     return [gap, element.text, *(part for child in element for part in (child, child.tail)), gap]
 
 
 def _link_target(link: Element) -> str:
-    """The title of the wiki page that a link leads to, or ''."""
-    address = link.get("href", "").partition("#")[0]
+    """The title of the wiki page that a link leads to, with any #Section, or ''."""
+    address, _, section = link.get("href", "").partition("#")
     if link.find("img") is not None or "external" in link.get("class", ""):
         return ""
     if "redlink=1" in address:
         name = address.partition("title=")[2].partition("&")[0]
     else:
         name = address[2:] if address.startswith("./") else address.partition("/wiki/")[2]
-    return unquote(name).replace("_", " ")
+    return unquote(f"{name}#{section}" if name and section else name).replace("_", " ")

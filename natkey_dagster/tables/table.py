@@ -1,20 +1,50 @@
 """The one shape that every reader produces and every later step consumes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+
+class Item(NamedTuple):
+    """A part of a cell's text, and where it leads."""
+
+    text: str
+    link: str | None = None
+    """A page's title, followed by #Section if the link names one."""
+
+    @property
+    def page(self) -> str | None:
+        return self.link and self.link.partition("#")[0]
 
 
 class Markup(NamedTuple):
     """What a cell holds beside its visible text. Styles count characters of that text."""
 
     links: tuple[str, ...] = ()
+    """The pages that it links to, without their sections."""
     images: int = 0
     templates: int = 0
     bold: int = 0
     italic: int = 0
     other_style: int = 0
     is_row_header: bool = False
+    anchors: tuple[Item, ...] = ()
+    """Read these with `linked`. Empty for a cell that is one link to a whole page, as most are."""
+    items: tuple[Item, ...] = ()
+    """Its lines or list items, if it has several. One that links to several places has no link."""
+
+    @classmethod
+    def from_lists(cls, values: Sequence[Any]) -> "Markup":
+        """From the fields in order, as JSON holds them. The last two may be missing."""
+        parts = [tuple([Item(*item) for item in items]) for items in values[7:]]
+        return cls(tuple(values[0]), *values[1:7], *parts)
+
+    def linked(self, text: str) -> tuple[Item, ...]:
+        """For each link of the cell with this text, the words that it covers and its target."""
+        if self.anchors or len(self.links) != 1:
+            return self.anchors or tuple([Item("", page) for page in self.links])
+        return (Item(text, self.links[0]),)
 
 
 @dataclass(slots=True)

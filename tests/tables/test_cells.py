@@ -1,9 +1,10 @@
 import pytest
 
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.table import Markup
+from natkey_dagster.tables.table import Item, Markup
 from natkey_dagster.tables.wikitext.cells import render_cell
 
+USES, ELM = Item("a", "Red oak#Uses"), Item("Elm", "Elm")
 TEXTS = {
     "[[oak]]s, [[Elm (tree)|elms]], [[:Category:Ash]][[Category:Fir]]": "oaks, elms, Category:Ash",
     "[https://example.org An oak] [https://example.org] [not one]": "An oak [not one]",
@@ -37,7 +38,7 @@ def test_visible_text(wikitext, text):
     [
         ("plain", None),
         ("'''[[red oak|Oak]]'''", Markup(links=("Red oak",), bold=3)),
-        ("[[red_oak#Uses|a]] and [[Elm]]", Markup(links=("Red oak", "Elm"))),
+        ("[[red_oak#Uses|a]] and [[Elm]]", Markup(("Red oak", "Elm"), anchors=(USES, ELM))),
         ("'''''ab''' cd'' <small>efg</small>", Markup(bold=2, italic=5, other_style=3)),
         ("{{NOR}}", Markup(links=("Norway",), images=1, templates=1)),
     ],

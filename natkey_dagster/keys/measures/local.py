@@ -176,7 +176,7 @@ def _profiled_part(table: Table) -> Table:
 
 def _counts_of(cells: list[Markup]) -> np.ndarray:
     """A row for each cell and a column for each of MARKUP."""
-    targets, *others = zip(*cells, strict=True)
+    targets, *others, _anchors, _items = zip(*cells, strict=True)
     links = np.fromiter(map(len, targets), np.int64, len(cells))
     return np.stack([links, links > 0, *(np.fromiter(each, np.int64) for each in others)], axis=1)
 

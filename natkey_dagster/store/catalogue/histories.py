@@ -9,6 +9,7 @@ PAGE_TITLE = Field("page_title", pa.string(), "The page's title.")
 TABLE_ID = Field("table_id", pa.string(), "Its wiki, page, first revision and position there.")
 REVISION_ID = Field("revision_id", pa.int64(), "The revision's id.")
 TIMESTAMP = Field("timestamp", pa.int64(), "When the revision was saved.")
+_ITEMS = pa.list_(pa.struct([("text", pa.string()), ("link", pa.string())]))
 
 DUMP_FILES = Dataset(
     "dump_files",
@@ -86,10 +87,14 @@ TABLE_ROWS = Dataset(
                         ("italic", pa.int32()),
                         ("other_style", pa.int32()),
                         ("is_row_header", pa.bool_()),
+                        ("anchors", _ITEMS),
+                        ("items", _ITEMS),
                     ]
                 )
             ),
-            "Each cell's links, images, templates and styled characters; null for a plain cell.",
+            "Each cell's links, images, templates and styled characters; null for a plain cell. "
+            "`anchors` has each link's words and target, unless the cell is one link to a whole "
+            "page. `items` has its lines or list items, if there are several.",
         ),
     ),
 )

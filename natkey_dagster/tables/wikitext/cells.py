@@ -4,11 +4,13 @@ import re
 from functools import lru_cache
 
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.table import Markup
-from natkey_dagster.tables.tags import collapse
+from natkey_dagster.tables.items import BREAK, items_of, pages_and_anchors
+from natkey_dagster.tables.memo import Memo
+from natkey_dagster.tables.table import Item, Markup
+from natkey_dagster.tables.tags import BLOCK_TAGS, collapse
 from natkey_dagster.tables.templates.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.hidden import remove_hidden
-from natkey_dagster.tables.wikitext.links import Links
+from natkey_dagster.tables.wikitext.links import Links, trail_of
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.styles import strip_styles
 
@@ -20,7 +22,13 @@ _SIMPLE = re.compile(
     rf"(?:\[\[(?! )([^{_SPECIAL}{{}}>|:%#\xa0\t]++)(?<! )"
     rf"(?:\|(?!\])({_TEXT}))?\]\]({_TEXT}))?\1"
 )
-_LINE_START = re.compile(r"\n(?:[*#:;]++|-{4,}+|(={1,6})([^\n]+)\1[ \t]*+(?=\n|\Z))")
+_BLOCK_LINE = re.compile(
+    r"\n(?:[*#:;]++(?P<item>[^\n]*+)|-{4,}+|(={1,6})(?P<title>[^\n]+)\2[ \t]*+(?=\n|\Z))"
+)
+_LINK_OR_BREAK = re.compile(
+    rf"({BREAK}|</?(?i:{'|'.join(sorted(BLOCK_TAGS))})(?=[\s/>])[^<>]*+>)"
+    r"|\[\[[^\[\]]*+\]\]|<[A-Za-z][^<>]*+>"
+)
 _DEFINITION = re.compile(r"(\n[*#:]*+;[^:\n\[<]*+):")
 _SWITCH = re.compile(r"__(?:NO|FORCE)?(?:TOC|EDITSECTION|GALLERY|INDEX)__")
 _new = tuple.__new__
@@ -37,6 +45,7 @@ class Cells:
 
     def __init__(self, dialect: Dialect) -> None:
         self._links = Links(dialect)
+        self._line = Memo(self._read_line, 1_000_000).__getitem__
 
     def render(self, text: str, is_header: bool = False) -> tuple[str, Markup | None]:
         templates = 0
@@ -48,40 +57,64 @@ class Cells:
         simple = _SIMPLE.fullmatch(text)
         if simple is None or "  " in text:
             return self._render_any(text, templates, is_header)
-        quotes, shown, target, label, after = simple.groups()
-        if target:
-            shown = f"{shown}{label or target}{after}"
-        shown = collapse(shown)
+        quotes, before, target, label, after = simple.groups()
+        shown = collapse(f"{before}{label or target}{after}" if target else before)
         if not (target or quotes or templates or is_header):
             return shown, None
         links = (target[0].upper() + target[1:],) if target else ()
         bold = len(shown) if quotes == "'''" else 0
         italic = len(shown) if quotes == "''" else 0
-        return shown, _new(Markup, (links, 0, templates, bold, italic, 0, is_header))
+        anchors: tuple[Item, ...] = ()
+        if target and (before or after):
+            words = collapse((label or target) + trail_of(after))
+            anchors = () if words == shown else (_new(Item, (words, links[0])),)
+        return shown, _new(Markup, (links, 0, templates, bold, italic, 0, is_header, anchors, ()))
 
     def _render_any(self, text: str, templates: int, is_header: bool) -> tuple[str, Markup | None]:
         if "<" in text:
             text = remove_hidden(text)
         if "\n" in text:
-            text = _LINE_START.sub(
-                _line_text, _DEFINITION.sub(r"\1 ", text) if ";" in text else text
-            )
+            text = _with_breaks(text)
         if "__" in text:
             text = _SWITCH.sub("", text)
-        targets: list[str] = []
+        items = items_of(map(self._line, _lines(text))) if "<" in text or BREAK in text else ()
+        links: list[Item] = []
         images: list[str] = []
         if "[" in text:
-            text = self._links.replace(text, targets, images)
+            text = self._links.replace(text, links, images)
         shown, bold, italic, other = strip_styles(text)
         if images and not shown:
             shown = strip_styles(" ".join(images))[0]
-        counts = tuple(targets), len(images), templates, bold, italic, other, is_header
-        return shown, _new(Markup, counts) if any(counts) else None
+        pages, anchors = pages_and_anchors(shown, links) if links else ((), ())
+        markup = pages, len(images), templates, bold, italic, other, is_header, anchors, items
+        return shown, _new(Markup, markup) if any(markup) else None
+
+    def _read_line(self, text: str) -> tuple[str, list[Item]]:
+        links: list[Item] = []
+        return strip_styles(self._links.replace(text, links, []))[0], links
 
 
-def _line_text(match: re.Match[str]) -> str:
+def _with_breaks(text: str) -> str:
+    """Mark what starts a line on the page. Within a paragraph, a newline is a space."""
+    if ";" in text:
+        text = _DEFINITION.sub(rf"\1{BREAK}", text)
+    text = _BLOCK_LINE.sub(_block_line, text)
+    return text.replace("\n\n", f"\n{BREAK}").replace("\n", f"\n{BREAK}", 1)
+
+
+def _block_line(line: re.Match[str]) -> str:
     """List marks and rules show no text. A heading shows its own."""
-    return "\n" + (match[2] or "")
+    return f"\n{BREAK}{line['item'] or line['title'] or ''}{BREAK}"
+
+
+def _lines(text: str) -> list[str]:
+    """The text between the breaks, if it has any. One in a link's label only wraps the label."""
+    lines, done = [], 0
+    for match in _LINK_OR_BREAK.finditer(text):
+        if match[1]:
+            lines.append(text[done : match.start()])
+            done = match.end()
+    return [*lines, text[done:]] if lines else []
 
 
 @lru_cache(maxsize=4)

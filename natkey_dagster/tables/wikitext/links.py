@@ -8,7 +8,9 @@ from urllib.parse import unquote
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.resources import read_toml
+from natkey_dagster.tables.table import Item
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
+from natkey_dagster.tables.wikitext.styles import strip_styles
 
 # The label may hold single brackets, and may end in one: [[Page|[1]]].
 _LINK = re.compile(
@@ -22,8 +24,10 @@ _EXTERNAL = re.compile(
 _IMAGE_NAME = re.compile(r"\.(?:svg|png|jpe?g|gif|tiff?|webp)\s*$", re.I)
 _IMAGE_OPTION = re.compile(r"\d*+x?\d*+ ?(?:px|пкс|بك|픽셀|像素)++|upright.*|\w++=.*", re.S)
 
-_Link = tuple[str, str, str | None]
-"""What a link shows, the page that it leads to if any, and an image's alternative text."""
+_TRAIL = re.compile("[a-z]++")
+
+_Link = tuple[str, Item | None, str | None]
+"""What a link shows, its words and target if it leads to a page, and an image's alternative."""
 
 
 @cache
@@ -40,16 +44,17 @@ class Links:
         self._unseen = _names()["category"] | _names()["language"] | {dialect.category_namespace}
         self._links = Memo(self._link, 2_000_000)
 
-    def replace(self, text: str, targets: list[str], images: list[str]) -> str:
-        """Replace links by what they show, and add their pages and their images to the lists."""
+    def replace(self, text: str, links: list[Item], images: list[str]) -> str:
+        """Replace links by what they show, and add them and their images to the lists."""
         for _ in ("links", "files whose captions held links"):
             if "[[" not in text:
                 break
             parts = _LINK.split(text)
             for at in range(1, len(parts), 2):
-                parts[at], target, image = self._links[parts[at]]
-                if target:
-                    targets.append(target)
+                parts[at], link, image = self._links[parts[at]]
+                if link:
+                    trail = trail_of(parts[at + 1])
+                    links.append(Item(link.text + trail, link.link) if trail else link)
                 elif image is not None:
                     images.append(image)
             text = "".join(parts)
@@ -63,21 +68,28 @@ class Links:
             if not prefix:
                 target = rest
             elif rest.startswith("//"):
-                return f"[[{inside}]]", "", None
+                return f"[[{inside}]]", None, None
             elif prefix in self._unseen:
-                return "", "", None
+                return "", None, None
             elif prefix in self._files or (prefix != "media" and _IMAGE_NAME.search(rest)):
                 return _image(label)
         if pipe and not label:
-            return f"[[{inside}]]", "", None
+            return f"[[{inside}]]", None, None
         if "%" in target:
             target = unquote(target)
         shown = label or target
-        name = (unescape(target) if "&" in target else target).partition("#")[0]
-        name = " ".join(name.replace("_", " ").split())
+        name = (unescape(target) if "&" in target else target).replace("_", " ")
+        page, _, section = " ".join(name.split()).partition("#")
+        page, section = page[:1].upper() + page[1:].rstrip(), section.lstrip()
+        link = Item(strip_styles(shown)[0], f"{page}#{section}" if section else page)
         if "'" in shown:  # Its apostrophes do not join those around the link.
             shown = f"{NOTHING}{shown}{NOTHING}"
-        return shown, name[:1].upper() + name[1:], None
+        return shown, link if page else None, None
+
+
+def trail_of(after: str) -> str:
+    """Letters that follow a link become part of it."""
+    return trail[0] if (trail := _TRAIL.match(after)) else ""
 
 
 def _label(external: re.Match[str]) -> str:
@@ -96,4 +108,4 @@ def _image(options: str) -> _Link:
             is_framed = True
         elif option not in names["placement"] and not _IMAGE_OPTION.fullmatch(option):
             caption = option
-    return f" {caption} " if is_framed else NOTHING, "", alternative or caption
+    return f" {caption} " if is_framed else NOTHING, None, alternative or caption
