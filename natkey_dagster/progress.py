@@ -1,5 +1,6 @@
 """Progress bars and messages, on standard error so that results can be piped."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -8,8 +9,16 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+TERMINAL_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""What a terminal obeys instead of showing: C0 and C1 controls, and overrides of direction."""
+
+
+def without_controls(text: str) -> str:
+    return TERMINAL_CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
 def say(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(without_controls(message), file=sys.stderr)
 
 
 @contextmanager
@@ -23,7 +32,7 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=total)
+        task = bar.add_task(escape(without_controls(description)), total=total)
         yield lambda amount: bar.advance(task, amount)
 
 

@@ -26,8 +26,8 @@ from natkey_dagster.cli import (
     ui,
 )
 from natkey_dagster.cli.groups import with_default
-from natkey_dagster.cli.output import printable
 from natkey_dagster.errors import NatkeyError
+from natkey_dagster.interrupts import stopping_quietly
 from natkey_dagster.memory import ONE_ALLOCATOR, few_collections
 from natkey_dagster.progress import say
 
@@ -86,9 +86,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app()
+        with stopping_quietly():
+            app()
     except (NatkeyError, OSError) as error:
-        say(f"natkey: {printable(error)}")
+        say(f"natkey: {error}")
         sys.exit(1)
     finally:
         gc.freeze()  # The process ends, and need not look for garbage first.

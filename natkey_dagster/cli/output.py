@@ -1,7 +1,6 @@
 """Results on standard output. Text from a wiki stays text: no markup, no control characters."""
 
 import json
-import re
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -11,21 +10,20 @@ from typing import Any, TypeVar
 
 import typer
 
-from natkey_dagster.progress import say
+from natkey_dagster.progress import TERMINAL_CONTROL, say, without_controls
 from natkey_dagster.tables.table import Table
 
 T = TypeVar("T")
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 
 
 def printable(value: object) -> str:
-    return "" if value is None else _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(value))
+    return "" if value is None else without_controls(str(value))
 
 
 def print_record(record: dict[str, Any]) -> None:
-    print(_as_json(record))
+    print(TERMINAL_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", _as_json(record)))
 
 
 def print_grid(

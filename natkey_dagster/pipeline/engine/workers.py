@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from loky import ProcessPoolExecutor, cpu_count
 
 from natkey_dagster.errors import NatkeyError
+from natkey_dagster.interrupts import children_ignoring_ctrl_c
 from natkey_dagster.memory import ONE_ALLOCATOR, few_collections
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class Workers:
         needed = sum(path.stat().st_size for path in dumps if path.is_file()) // BYTES_PER_WORKER
         if not self._scheduler and min(needed, self.count) > 1:
             for _ in range(min(needed, self.count)):
-                self._executor.submit(_get_ready)
+                self._submit(_get_ready)
 
     def run(self, tasks: Iterable[Callable[[], T]], on_this_machine: bool = False) -> Iterator[T]:
         """Yield the results as they come. Few tasks wait at a time, since they may be large."""
@@ -86,8 +87,13 @@ class Workers:
             if len(running) >= 2 * self.count:
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)
-            running.add(self._executor.submit(perform, task))
+            running.add(self._submit(task))
         yield from (future.result() for future in as_completed(running))
+
+    def _submit(self, task: Callable[[], T]) -> Future[T]:
+        executor = self._executor
+        with children_ignoring_ctrl_c():  # Workers start as they get tasks.
+            return executor.submit(perform, task)
 
     @cached_property
     def _executor(self) -> Executor:
@@ -96,7 +102,7 @@ class Workers:
         pool = ProcessPoolExecutor(
             self.count, initializer=_end_with, initargs=(os.getpid(),), env=WORKER_ENVIRONMENT
         )
-        self._resources.callback(pool.shutdown, kill_workers=True)
+        self._resources.callback(_shut_down, pool)
         return pool
 
     @cached_property
@@ -116,10 +122,17 @@ def perform(task: Callable[[], T]) -> T:
     return task()
 
 
-@few_collections()
 def _get_ready() -> None:
     for module in ("natkey_dagster.pipeline.running", "datasketch"):
         import_module(module)
+
+
+def _shut_down(pool: ProcessPoolExecutor) -> None:
+    """loky frees its semaphores in a thread that it leaves behind, and warns if that is cut off."""
+    pool.shutdown(kill_workers=True)
+    for thread in threading.enumerate():
+        if thread.name == "QueueFeederThread":
+            thread.join(timeout=1)
 
 
 def _end_with(parent: int) -> None:
