@@ -30,7 +30,18 @@ class KeyLabels(NamedTuple):
     """Labels whose table is gone or has another width now."""
 
 
-def load_keys(part: Literal["development", "held-out"], data: Path = DATA) -> KeyLabels:
+def page_of(table: Table) -> str:
+    """Its title. The ids of wikipedia-tables, which has no titles, start with a page number."""
+    return table.page_title or str(table.id).partition("-")[0]
+
+
+def held_out_pages() -> set[str]:
+    """The pages to leave out of whatever a model learns from, with labels or without."""
+    pages = Path(__file__).with_name("keys-held-out-pages.txt")
+    return set(pages.read_text(encoding="utf-8").splitlines())
+
+
+def load_keys(part: Literal["training", "development", "held-out"], data: Path = DATA) -> KeyLabels:
     pairs = labelled_tables(f"keys-{part}.jsonl", data)
     labels = [
         KeyLabel(
