@@ -95,7 +95,7 @@ def _pieces(subjects: Sequence[Subject]) -> Iterator[_Piece]:
 
 
 def _may_have_key(table: Table) -> bool:
-    return table.kind == "data" and table.width > 0 and bool(table.entity_rows)
+    return table.kind == "data" and 0 < table.width <= 500 and bool(table.entity_rows)
 
 
 def _describe(piece: _Piece, max_arity: int) -> tuple[pl.DataFrame, list[Column]]:
