@@ -15,7 +15,7 @@ from natkey_dagster.histories.dump import read_histories
 from natkey_dagster.histories.history import History
 from natkey_dagster.keys.examples import Examples
 from natkey_dagster.keys.features import Subject, describe
-from natkey_dagster.keys.fitting import Settings, fit_model
+from natkey_dagster.keys.fitting import Hyperparameters, fit_model
 from natkey_dagster.keys.labels import LabelSet, read_labels
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.scoring import KINDS, f1_of
@@ -42,7 +42,7 @@ def corpus(data: Path) -> None:
     examples = Examples.shipped()
     held_out = examples.is_from("authors") & (examples.folds(2) == 0)
     pages = examples.labels["page"].is_in(examples.labels.filter(held_out)["page"].implode())
-    model = fit_model(examples.where(~pages.to_numpy()), Settings())
+    model = fit_model(examples.where(~pages.to_numpy()), Hyperparameters())
     ((labels, own),) = read_labels(data / "keys" / "ground_truth_tables_sti.json")
     ids = set(examples.labels.filter(held_out)["id"])
     labels = [label for label in labels if label.id in ids]

@@ -46,7 +46,7 @@ def train_keys(
     home: HomeOption = None,
 ) -> None:
     """Train the key model, and make it the active one if it is no worse in cross-validation."""
-    from natkey_dagster.keys.fitting import Settings
+    from natkey_dagster.keys.fitting import Hyperparameters
     from natkey_dagster.store.home import Home
     from natkey_dagster.training.keys.labels import TrainingSet, label_files
     from natkey_dagster.training.keys.training import build as build_model
@@ -55,11 +55,11 @@ def train_keys(
     opened = Home.at(home)
     paths = label_files(opened, labels or [], authors)
     if build:
-        model = build_model(paths, dumps, build, Settings())
+        model = build_model(paths, dumps, build, Hyperparameters())
         print(f"Model {model.id} of {sum(model.about['tables'].values()):,} tables is in {build}.")
         return
     training = train_model(
-        TrainingSet.gathered(opened, paths, dumps, fresh), Settings(), force=force
+        TrainingSet.gathered(opened, paths, dumps, fresh), Hyperparameters(), force=force
     )
     if training.comparisons:
         rows = [

@@ -11,7 +11,7 @@ from natkey_dagster.defs.resources import HomeResource
 from natkey_dagster.keys.evaluation.baselines import BASELINES
 from natkey_dagster.keys.evaluation.methods import OUR_MODEL
 from natkey_dagster.keys.evaluation.plan import FEATURE_SETS, Plan
-from natkey_dagster.keys.fitting import Settings
+from natkey_dagster.keys.fitting import Hyperparameters
 from natkey_dagster.keys.learning.header_distances import DISTANCES
 from natkey_dagster.store.catalogue.keys import HEADER_THRESHOLDS, KEY_LABELS, TRAINING_FEATURES
 from natkey_dagster.training.keys import datasets
@@ -22,7 +22,7 @@ from natkey_dagster.training.keys.training import train
 
 class ThresholdsConfig(dg.Config):
     precision: float = Field(
-        Settings.header_precision,
+        Hyperparameters.header_precision,
         gt=0,
         le=1,
         description="How often matching tables must share a key.",
@@ -30,9 +30,9 @@ class ThresholdsConfig(dg.Config):
 
 
 class ModelConfig(dg.Config):
-    members: int = Field(Settings.members, ge=2, description="How many models are averaged.")
-    trees: int = Field(Settings.trees, ge=2, description="Boosted trees in each.")
-    epochs: int = Field(Settings.epochs, ge=1, description="Passes of each one's network.")
+    members: int = Field(Hyperparameters.members, ge=2, description="How many models are averaged.")
+    trees: int = Field(Hyperparameters.trees, ge=2, description="Boosted trees in each.")
+    epochs: int = Field(Hyperparameters.epochs, ge=1, description="Passes of each one's network.")
     force: bool = Field(False, description="Fit and activate a model whatever the labels.")
 
 
@@ -77,7 +77,7 @@ def training_features(home: HomeResource) -> dg.MaterializeResult:
 def key_model(home: HomeResource, config: ModelConfig) -> dg.MaterializeResult:
     """The key model. New labels train one, which becomes active if it is no worse in
     cross-validation. Without any, this records the shipped model."""
-    settings = Settings(config.members, config.trees, config.epochs)
+    settings = Hyperparameters(config.members, config.trees, config.epochs)
     thresholds = datasets.stored_header_thresholds(home.open())
     training = train(TrainingSet.gathered(home.open()), settings, thresholds, config.force)
     about = training.model.about

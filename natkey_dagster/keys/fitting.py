@@ -34,7 +34,7 @@ SOURCE_WEIGHTS = {AUTHORS: 2.0, USER: 5.0}
 
 
 @dataclass(frozen=True)
-class Settings:
+class Hyperparameters:
     members: int = 4
     """The model averages this many, and each is scored on the tables that it left out."""
     trees: int = 60
@@ -54,11 +54,11 @@ class Settings:
         return min(100 * self.trees, MOST_KERNEL_ROWS)
 
 
-QUICK = Settings(members=2, trees=20, epochs=5)
+QUICK = Hyperparameters(members=2, trees=20, epochs=5)
 
 
 def fit_model(
-    examples: Examples, settings: Settings, header_thresholds: np.ndarray | None = None
+    examples: Examples, settings: Hyperparameters, header_thresholds: np.ndarray | None = None
 ) -> KeyModel:
     """`header_thresholds` are calibrated here unless they are given."""
     about = _about(examples, settings)
@@ -97,7 +97,7 @@ def table_weights(examples: Examples) -> np.ndarray:
 
 
 def _learn_neighbours(
-    examples: Examples, settings: Settings, thresholds: np.ndarray | None
+    examples: Examples, settings: Hyperparameters, thresholds: np.ndarray | None
 ) -> tuple[Neighbours, Inputs]:
     """Training sees no neighbour from a table's own page, since a new page has none either."""
     by_page = Neighbours.of(examples, examples.pages)
@@ -108,7 +108,7 @@ def _learn_neighbours(
 
 
 def _learn_keys(
-    lesson: Lesson, described: Described, chosen: np.ndarray, settings: Settings
+    lesson: Lesson, described: Described, chosen: np.ndarray, settings: Hyperparameters
 ) -> tuple[Classifier, Calibration, np.ndarray]:
     effort = Effort(settings.trees, settings.learning_rate, settings.epochs, decay=0.2)
     classifier, log_odds = Classifier.fit(lesson, effort)
@@ -123,7 +123,7 @@ def _check_variety(keys: Lesson, kinds: Lesson) -> None:
             raise InputError("Too few labels to learn from: each kind of key needs several pages.")
 
 
-def _about(examples: Examples, settings: Settings) -> dict[str, object]:
+def _about(examples: Examples, settings: Hyperparameters) -> dict[str, object]:
     if (count := examples.features["subject"].n_unique()) < FEWEST_TABLES:
         raise InputError(f"{count} labelled data tables are too few; it takes {FEWEST_TABLES}.")
     return {

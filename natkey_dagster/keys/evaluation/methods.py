@@ -10,7 +10,7 @@ from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.evaluation.baselines import BASELINES
 from natkey_dagster.keys.evaluation.table_one import RESERVED, Feature, families_of, table_one
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.fitting import Settings, fit_model
+from natkey_dagster.keys.fitting import Hyperparameters, fit_model
 from natkey_dagster.keys.learning.hiding import without
 from natkey_dagster.keys.learning.neighbours import Neighbours
 from natkey_dagster.keys.model import KeyModel
@@ -38,7 +38,7 @@ class Fold:
 
     training: Examples
     testing: Examples
-    settings: Settings
+    settings: Hyperparameters
     forest_trees: int
     tunes_forest: bool
     """Whether the forest's thresholds are needed. They cost a second forest."""

@@ -8,7 +8,7 @@ from natkey_dagster.keys.evaluation.methods import DEPRIVED, OUR_MODEL
 from natkey_dagster.keys.evaluation.protocols import PROTOCOLS
 from natkey_dagster.keys.evaluation.table_one import families_of
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.fitting import QUICK, Settings
+from natkey_dagster.keys.fitting import QUICK, Hyperparameters
 
 FEATURE_SETS = ("L", "LT", "LS", "LTS")
 METHODS = (*BASELINES, *FEATURE_SETS, OUR_MODEL, *DEPRIVED)
@@ -22,7 +22,7 @@ class Plan:
     """None named means all that have labels."""
     methods: tuple[str, ...] = METHODS
     folds: int = 10
-    settings: Settings = field(default_factory=Settings)
+    settings: Hyperparameters = field(default_factory=Hyperparameters)
     forest_trees: int = 100
 
     def __post_init__(self) -> None:

@@ -10,7 +10,7 @@ import polars as pl
 
 from natkey_dagster.keys.evaluation.methods import Answer, Fold
 from natkey_dagster.keys.examples import AUTHORS, HISTORIES, USER, Examples
-from natkey_dagster.keys.fitting import Settings
+from natkey_dagster.keys.fitting import Hyperparameters
 from natkey_dagster.keys.scoring import KINDS, Columns, Picks, bootstrap_f1, scores
 from natkey_dagster.progress import track
 
@@ -120,7 +120,7 @@ def cross_validate(
     protocol: Protocol,
     methods: Sequence[str],
     folds: int,
-    settings: Settings,
+    settings: Hyperparameters,
     forest_trees: int,
 ) -> dict[str, Result]:
     """Everything that learns is fitted again in each fold."""

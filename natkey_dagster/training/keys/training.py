@@ -8,7 +8,7 @@ import numpy as np
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.evaluation.gate import Comparison, compare
-from natkey_dagster.keys.fitting import Settings, fit_model
+from natkey_dagster.keys.fitting import Hyperparameters, fit_model
 from natkey_dagster.keys.label_archive import save_labels
 from natkey_dagster.keys.labels import USUAL_ARITY, LabelSet, arity_for, read_labels
 from natkey_dagster.keys.model import KeyModel
@@ -40,7 +40,7 @@ class Training(NamedTuple):
 
 def train(
     training: "TrainingSet",
-    settings: Settings,
+    settings: Hyperparameters,
     header_thresholds: np.ndarray | None = None,
     force: bool = False,
 ) -> Training:
@@ -73,7 +73,9 @@ def train(
         return Training(model, True, is_active, comparisons, run_id)
 
 
-def build(paths: Sequence[Path], dumps: Path | None, folder: Path, settings: Settings) -> KeyModel:
+def build(
+    paths: Sequence[Path], dumps: Path | None, folder: Path, settings: Hyperparameters
+) -> KeyModel:
     """Write a model of these labels and the made-up exports, with its features, to a folder."""
     examples = LabelSet([]).examples(USUAL_ARITY)
     for path in paths:
