@@ -5,12 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
-from natkey_dagster.errors import InputError, LimitError
+from natkey_dagster.errors import InputError
 from natkey_dagster.relations import vocabulary
-from natkey_dagster.relations.triples import BARE, read_triples
+from natkey_dagster.relations.excerpt import Excerpt, read_excerpt
+from natkey_dagster.relations.triples import BARE
 from natkey_dagster.relations.vocabulary import Ontology
 
-MAX_RELATIONS = 20_000
 MAX_CLASSES = 2_000
 """Rarer types are ignored, and rarer inferred classes become one."""
 _MIN_CLASS_SIZE = 20
@@ -27,20 +27,17 @@ class Graph:
     facts: pl.DataFrame
 
 
-def load_graph(path: Path, ontology_path: Path | None = None) -> Graph:
+def load_graph(path: Path, ontology_path: Path | None = None, scratch: Path | None = None) -> Graph:
     """Read a graph. Its labels, types, domains and ranges may be in either file."""
-    triples = read_triples(path)
-    is_descriptive = pl.col("predicate").is_in(vocabulary.DESCRIPTIVE)
-    stated = triples.filter(~is_descriptive, ~vocabulary.is_built_in(pl.col("predicate")))
-    if ontology_path is not None:
-        triples = pl.concat([triples, read_triples(ontology_path).filter(is_descriptive)])
+    excerpt = read_excerpt(path, ontology_path, scratch)
+    stated, triples = excerpt.facts, excerpt.descriptions
     labels = vocabulary.labels_in_order(triples)
-    ontology = Ontology(triples, labels)
+    ontology = Ontology(triples, labels, stated["predicate"].unique())
     entities = _entities(stated, labels)
     facts = _facts(stated, entities)
     if facts.is_empty():
         raise InputError(f"{path} states no facts beside labels and types.")
-    relations = _relations(facts, ontology, path)
+    relations = _relations(facts, ontology, excerpt)
     facts = facts.join(relations, left_on="predicate", right_on="iri", maintain_order="left")
     facts = facts.select("subject", "relation", "value")
     members = _members(triples, entities, facts, relations, ontology)
@@ -115,12 +112,17 @@ def _spelled_literal() -> pl.Expr:
     return pl.coalesce(spelled, text)
 
 
-def _relations(facts: pl.DataFrame, ontology: Ontology, path: Path) -> pl.DataFrame:
+def _relations(facts: pl.DataFrame, ontology: Ontology, excerpt: Excerpt) -> pl.DataFrame:
     counts = facts["predicate"].value_counts().sort("predicate")
-    if counts.height > MAX_RELATIONS:
-        raise LimitError(f"{path} has {counts.height:,} relations; the limit is {MAX_RELATIONS:,}.")
+    kept = dict(excerpt.facts["predicate"].value_counts().iter_rows())
+    by_datatype = excerpt.facts.group_by("predicate", pl.col("datatype").fill_null("")).len()
+    # The commonest comes last, and so stays.
+    datatypes = dict(by_datatype.sort("len", "datatype").drop("len").iter_rows())
     rows = [
-        (iri, ontology.labels(iri), ontology.domain(iri), ontology.range_labels(iri), count)
+        (
+            *(iri, ontology.labels(iri), ontology.domain(iri), ontology.range_labels(iri), count),
+            *(datatypes[iri], kept[iri] == excerpt.stated[iri]),
+        )
         for iri, count in counts.iter_rows()
     ]
     texts = pl.List(pl.String)
@@ -131,6 +133,8 @@ def _relations(facts: pl.DataFrame, ontology: Ontology, path: Path) -> pl.DataFr
             ("domain", pl.String),
             ("range_labels", texts),
             ("facts", pl.Int64),
+            ("datatype", pl.String),
+            ("is_whole", pl.Boolean),
         ]
     )
     return _numbered(pl.DataFrame(rows, schema, orient="row"), "relation")

@@ -28,7 +28,35 @@ SUBCLASS = [f"{_RDFS}subClassOf", f"{_WIKIDATA}P279", "rdfs:subClassOf"]
 DOMAIN = [f"{_RDFS}domain", "rdfs:domain"]
 RANGE = [f"{_RDFS}range", "rdfs:range"]
 DIRECT_CLAIM = ["http://wikiba.se/ontology#directClaim"]
-DESCRIPTIVE = LABEL + ALIAS + TYPE + SUBCLASS + DOMAIN + RANGE + DIRECT_CLAIM
+SCHEMA = SUBCLASS + DOMAIN + RANGE + DIRECT_CLAIM
+
+_BOOKKEEPING = {
+    "subject": (
+        r"^https?://(www\.wikidata\.org/(wiki/Special:|entity/statement/|reference/|value/)"
+        r"|[^/]*/\.well-known/genid/)"
+    ),
+    "predicate": (
+        r"^https?://(schema\.org/(description|about|version|dateModified)$|wikiba\.se/"
+        r"|www\.wikidata\.org/prop/(P\d|direct-normalized/)|dbpedia\.org/ontology/wikiPage)"
+    ),
+    "object": r"^https?://([^/]*/\.well-known/genid/|wikiba\.se/)",
+}
+_SITELINK = r"^https://[a-z0-9-]+\.wik[a-z]+\.org/"
+
+
+def is_bookkeeping() -> pl.Expr:
+    """Whether a statement is about a record of Wikidata's or DBpedia's, or of an unknown value."""
+    predicate = pl.col("predicate")
+    is_of_sitelink = pl.col("subject").str.contains(_SITELINK) & predicate.str.starts_with(
+        "http://schema.org/"
+    )
+    matches = (pl.col(term).str.contains(pattern) for term, pattern in _BOOKKEEPING.items())
+    return pl.any_horizontal(is_of_sitelink, *matches) & ~predicate.is_in(DIRECT_CLAIM)
+
+
+def is_fact() -> pl.Expr:
+    predicate = pl.col("predicate")
+    return ~predicate.is_in(LABEL + ALIAS + TYPE + SCHEMA) & ~is_built_in(predicate)
 
 
 def is_built_in(iri: pl.Expr) -> pl.Expr:
@@ -43,12 +71,17 @@ def local_name(iri: str) -> str:
     return iri.replace("_", " ").strip()
 
 
+def best_labels_first(labels: pl.DataFrame) -> pl.DataFrame:
+    """Labels before aliases, and of each English, then `mul` for every language, then the rest."""
+    language = pl.col("language").fill_null("en")
+    order = pl.col("predicate").is_in(ALIAS), ~language.str.contains("^en(-|$)"), language != "mul"
+    return labels.filter(pl.col("object") != "").sort(order, maintain_order=True)
+
+
 def labels_in_order(triples: pl.DataFrame) -> pl.DataFrame:
-    """Each term's `labels`. The first is the one to show: no alias, and English if there is one."""
-    is_foreign = ~pl.col("language").fill_null("en").str.contains("^en(-|$)")
+    """Each term's `labels`. The first is the one to show."""
     return (
-        triples.filter(pl.col("predicate").is_in(LABEL + ALIAS), pl.col("object") != "")
-        .sort(pl.col("predicate").is_in(ALIAS), is_foreign, maintain_order=True)
+        best_labels_first(triples.filter(pl.col("predicate").is_in(LABEL + ALIAS)))
         .group_by(iri="subject", maintain_order=True)
         .agg(labels=pl.col("object").unique(maintain_order=True))
     )
@@ -57,7 +90,7 @@ def labels_in_order(triples: pl.DataFrame) -> pl.DataFrame:
 class Ontology:
     """What the statements say about classes and relations."""
 
-    def __init__(self, triples: pl.DataFrame, labels: pl.DataFrame) -> None:
+    def __init__(self, triples: pl.DataFrame, labels: pl.DataFrame, relations: pl.Series) -> None:
         self._parents = _objects(triples, SUBCLASS)
         self._domains = _objects(triples, DOMAIN)
         self._ranges = _objects(triples, RANGE)
@@ -68,7 +101,7 @@ class Ontology:
         }
         terms = pl.concat(
             [
-                triples["predicate"].unique(),
+                relations,
                 triples.filter(pl.col("predicate").is_in(TYPE + DOMAIN + RANGE))["object"].unique(),
                 pl.Series(list(self._described_by.values()), dtype=pl.String),
             ]

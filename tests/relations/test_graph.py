@@ -90,10 +90,44 @@ def test_english_labels_come_first_and_nameless_blank_nodes_are_left_out(tmp_pat
         ("g.tsv", "a\tb"),
     ],
 )
-def test_a_malformed_line_is_reported_with_its_number(tmp_path, name, line):
-    good = "a\tb\tc" if name == "g.tsv" else "<http://x/a> <http://x/b> <http://x/c> ."
-    with pytest.raises(InputError, match=rf"{name}.*line 3\b"):
-        load(tmp_path, name, "\n".join([good, good, line, good, good]))
+def test_a_malformed_line_is_skipped_and_counted(tmp_path, capsys, name, line):
+    good = "a\tb\t{}" if name == "g.tsv" else "<http://x/a> <http://x/b> <http://x/{}> ."
+    graph = load(
+        tmp_path, name, "\n".join([*map(good.format, "pq"), line, *map(good.format, "rs")])
+    )
+    assert sorted(graph.facts["value"]) == list("pqrs")
+    assert "skipped 1 malformed line, starting at line 3:" in capsys.readouterr().err
+    with pytest.raises(InputError, match=rf"{name} is mostly malformed, starting at line 2\b"):
+        load(tmp_path, name, "\n".join([good.format("p"), line, line, line]))
+
+
+def test_wikidatas_bookkeeping_is_no_fact_and_mul_labels_hold_for_english(tmp_path):
+    text = f"""@prefix wd: <http://www.wikidata.org/entity/> . @prefix s: <{RDFS}> .
+        @prefix wdt: <http://www.wikidata.org/prop/direct/> . @prefix o: <http://schema.org/> .
+        @prefix base: <http://wikiba.se/ontology#> .
+        wd:Q5 s:label "Она Велл"@ru, "Ona Vell"@mul . wd:Q7 s:label "mill"@en .
+        wd:Q6 a base:Item ; s:label "Red Mill"@en ; wdt:P31 wd:Q7 ; wdt:P84 wd:Q5 ;
+            o:description "a mill"@en ; base:sitelinks 3 ;
+            wdt:P127 <http://www.wikidata.org/.well-known/genid/77> .
+        <https://en.wikipedia.org/wiki/Red_Mill> o:about wd:Q6 ; o:inLanguage "en" .
+        <https://www.wikidata.org/wiki/Special:EntityData/Q6> o:version 4 ; o:license "CC0" .
+        wd:P84 s:label "architect"@en ; base:directClaim wdt:P84 ; base:claim wd:x ."""
+    graph = load(tmp_path, "g.ttl", text)
+    assert facts(graph) == {("Red Mill", "architect", "Ona Vell")}
+    assert classes(graph) == {"Red Mill": "mill"}
+
+
+def test_a_large_graph_keeps_whole_subjects_and_its_rare_relations(tmp_path, monkeypatch):
+    lines = [f"m{n}\t{name}\t{n}" for name in ("height", "sails") for n in range(500)]
+    lines += [f"m{n}\tghost\tg{n}\ng{n}\tlabel\tGhost {n}" for n in range(3)]
+    whole = facts(load(tmp_path, "g.tsv", "\n".join(lines)))
+    monkeypatch.setattr("natkey_dagster.relations.excerpt.MAX_FACTS", 100)
+    monkeypatch.setattr("natkey_dagster.relations.triples._BATCH", 300)
+    graph = load_graph(tmp_path / "g.tsv")
+    subjects = set(classes(graph))
+    assert 90 < graph.facts.height <= 100
+    assert facts(graph) == {fact for fact in whole if fact[0] in subjects}
+    assert graph.relations.filter("is_whole")["iri"].to_list() == ["ghost"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Linking cells to entities, and checking the other cells of their rows against the facts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,8 @@ class Lookup:
     heads: np.ndarray
     first_words: np.ndarray
     log_numbers: np.ndarray
+    days: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))
+    """A date's month and day as MMDD, else 0. Its head is its year. Older models have none."""
 
     @classmethod
     def of(cls, graph: Graph) -> "Lookup":
@@ -68,6 +70,7 @@ class Lookup:
         # Years are numbers too, but 1990 is not roughly 2010.
         is_quantity = (pl.col("kind") == NUMBER).mean().over("relation") > 0.5
         log_number = pl.when(is_quantity, pl.col("number") != 0).then(pl.col("number").abs().log())
+        day = facts["value"].str.extract(r"^[0-9]{4}-([0-9]{2}-[0-9]{2})$").str.replace("-", "")
         return cls(
             _index_names(graph),
             graph.entities["class"].to_numpy(),
@@ -76,6 +79,7 @@ class Lookup:
             facts["head"].to_numpy(),
             facts["first_word"].to_numpy(),
             facts.select(log_number.cast(pl.Float32)).to_series().to_numpy(),
+            day.cast(pl.Int16).fill_null(0).to_numpy(),
         )
 
     def link(self, cells: Sequence[Sequence[str]]) -> Links:

@@ -1,7 +1,7 @@
 """The default model: infer the subjects' class, score each column's relations, decide jointly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from natkey_dagster.relations.default import storage
@@ -28,6 +28,10 @@ class RelationModel:
     """If not, it predicts as if the graph held none of a table's entities."""
     id: str = ""
     """A hash of everything else."""
+    ranges: dict[str, Sequence[str]] = field(default_factory=dict)
+    """By IRI, the fields of a `Range`. Older models have none."""
+    sampled: list[int] = field(default_factory=list)
+    """The relations of which the graph has more facts than were kept."""
 
     @classmethod
     def load(cls, path: Path) -> "RelationModel":

@@ -89,5 +89,7 @@ def _rebuilt(kind: Any, name: str, table: pa.Table, description: dict[str, Any])
     parts = {
         field: _rebuilt(hint, f"{name}.{field}".lstrip("."), table, description)
         for field, hint in get_type_hints(kind).items()
+        # A field that was added later has a default.
+        if is_dataclass(hint) or f"{name}.{field}".lstrip(".") in description
     }
     return kind(**parts)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
+import polars as pl
 
 from natkey_dagster.progress import track
 from natkey_dagster.relations.default import storage
@@ -14,6 +15,7 @@ from natkey_dagster.relations.default.model import RelationModel, candidates
 from natkey_dagster.relations.default.ranker import Ranker
 from natkey_dagster.relations.default.study import Study
 from natkey_dagster.relations.default.web_tables import WebTable
+from natkey_dagster.relations.ranges import ranges_of
 from natkey_dagster.relations.scoring import Score
 
 TABLES = (800, 14_000)
@@ -36,7 +38,13 @@ def train_model(study: Study, tables: int | None = None) -> RelationModel:
         model, threshold=_best_threshold(model, draw(count // 6, "Setting the threshold"))
     )
     ablation = _ablation(model, list(draw(count // 16, "Drawing test tables")))
-    model = replace(model, knowledge=study.knowledge(with_held_out=True), ablation=ablation)
+    model = replace(
+        model,
+        knowledge=study.knowledge(with_held_out=True),
+        ablation=ablation,
+        ranges=dict(ranges_of(study.graph.relations)),
+        sampled=study.graph.relations.filter(~pl.col("is_whole"))["relation"].to_list(),
+    )
     return replace(model, id=storage.content_id(model))
 
 

@@ -50,7 +50,9 @@ GRAPH_RELATIONS = Dataset(
         Field("labels", _TEXTS, "The label to show, then the others."),
         Field("domain", pa.string(), "The class of its subjects, if stated.", nullable=True),
         Field("range_labels", _TEXTS, "The labels of the class of its objects, if stated."),
-        Field("facts", pa.int64(), "How many facts it has."),
+        Field("facts", pa.int64(), "How many of its facts were kept."),
+        Field("datatype", pa.string(), "That of most of its objects; '' for entities."),
+        Field("is_whole", pa.bool_(), "Whether all of its facts were kept."),
     ),
     key=("relation",),
 )

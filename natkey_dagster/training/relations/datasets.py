@@ -1,7 +1,7 @@
 """From a home's sources to its graph, context index, header map and synthetic tables."""
 
 import shutil
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from pathlib import Path
 
 import polars as pl
@@ -16,6 +16,7 @@ from natkey_dagster.relations.contexts import ContextIndex, write_context_index
 from natkey_dagster.relations.graph import Graph, load_graph
 from natkey_dagster.relations.paragraphs import read_paragraphs
 from natkey_dagster.relations.synthetic import TABLES_PER_RELATION, ColumnPair, synthetic_tables
+from natkey_dagster.relations.triples import BARE
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.relations import (
     GRAPH_CLASSES,
@@ -34,14 +35,20 @@ _GRAPH = (GRAPH_ENTITIES, GRAPH_CLASSES, GRAPH_RELATIONS, KNOWLEDGE_GRAPH)
 
 def build_graph(home: Home, sources: Sources) -> pa.Table:
     """Store the graph, and return its facts."""
-    graph = load_graph(sources.graph, sources.ontology)
+    relations_folder(home).mkdir(parents=True, exist_ok=True)
+    graph = load_graph(sources.graph, sources.ontology, scratch=relations_folder(home))
     for dataset, field in zip(_GRAPH, fields(graph), strict=True):
         table = write_dataset(home, dataset, getattr(graph, field.name).to_arrow())
     return table
 
 
 def stored_graph(home: Home) -> Graph:
-    return Graph(*(read_dataset(home, dataset) for dataset in _GRAPH))
+    graph = Graph(*(read_dataset(home, dataset) for dataset in _GRAPH))
+    if "datatype" in graph.relations.columns:
+        return graph
+    # Format 1 held whole graphs, and no datatypes.
+    relations = graph.relations.with_columns(datatype=pl.lit(BARE), is_whole=True)
+    return replace(graph, relations=relations)
 
 
 def build_context_index(home: Home, sources: Sources) -> int:
