@@ -15,7 +15,7 @@ class KeyLabel(NamedTuple):
     orientation: Literal["upright", "transposed", "matrix"]
     key_row: int | None
     """The row that names a transposed table's entities: an index of `rows`, -1 for the header."""
-    sample: Literal["random", "repeats", "like-repeats"]
+    sample: Literal["random", "repeats", "like-repeats", "common"]
     is_trainable: bool
 
     @property
