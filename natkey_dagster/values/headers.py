@@ -1,0 +1,112 @@
+"""What a header says about the values below it."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from natkey_dagster.tables.table import Table
+from natkey_dagster.values.cells import MAX_LENGTH, plain
+from natkey_dagster.values.language import Language
+from natkey_dagster.values.numbers import read_suffix, read_unit
+from natkey_dagster.values.units import is_currency
+from natkey_dagster.values.words import read_toml
+
+_ASIDE = re.compile(r"[(\[]([^()\[\]]+)[)\]]|, ([^(),]+)$| (?:in|en|em|in het|w|в) ([^(),]+)$")
+_LEAD = re.compile(r"^(?:in|en|em|w|в|単位:|單位:) ?\b|\b(?:of|de|di) ")
+_THOUSANDS = re.compile(r"(?:[x×] ?1|1(?=.?000s)|['’])?(?:[,. ]?000)+['’]?s?\b")
+_PERCENT = re.compile(r"%|\b(?:percent(?:age|uale)?|pro[cz]ent|porcentaje|pourcentage)\b", re.I)
+_PLURAL = re.compile(r"(?<=\w)\(s\)")
+_RATE = re.compile(r"\d|/|\b(?:per|pro|par|por|je|na|на)\b", re.I)
+_WORD = re.compile(r"[^\W\d]+")
+_NOT_IN_HEADERS = frozenset({"K", "L", "V", "W", "GB", "PS", "day", "week", "month", "year", "°"})
+"""Wins, losses and Great Britain; and "Founded (year)" gives dates, not durations."""
+_WORDS_TOO = frozenset({"in", "s", "t", "g", "h", "min", "bit", "EUR", "CAD", "SEK"})
+
+
+class Hints(NamedTuple):
+    unit: str | None = None
+    scale: float = 1
+    topics: frozenset[str] = frozenset()
+    """Which of the lists under [headers] in words.toml it has a word of."""
+    is_named: bool = False
+
+
+def header_cells(table: Table) -> list[tuple[str, ...]]:
+    """Each column's distinct header cells from the top down, without the table's title rows."""
+    rows = [row for row in table.header if len(set(row)) > 1] or table.header[-1:]
+    if table.width > 1 and rows and len(set(rows[0])) == 1:
+        rows = []
+    columns = zip(*rows, strict=True) if rows else [()] * table.width
+    return [tuple(filter(None, dict.fromkeys(cells))) for cells in columns]
+
+
+@lru_cache(maxsize=1 << 14)
+def read_header(cells: tuple[str, ...], language: Language) -> Hints:
+    """The lowest cell that names a unit counts, and the lowest that names a scale."""
+    unit, scale = None, 1.0
+    texts = [plain(text[:MAX_LENGTH]) for text in cells]
+    for text in texts:
+        own_scale, own_unit = _measure(text, language)
+        if own_unit and unit and own_scale == 1:
+            scale = 1
+        unit, scale = own_unit or unit, own_scale if own_scale != 1 else scale
+    words = [word.lower() for text in texts[-1:] for word in _WORD.findall(text)]
+    topics = {topic for topic, pattern in _topics().items() if any(map(pattern.fullmatch, words))}
+    if any(map(str.isdigit, "".join(texts[-1:]))):
+        topics.discard("years")  # "Year 2005" stands over that year's figures.
+    if "densities" in topics and unit in ("km²", "sq mi"):
+        unit = f"/{unit}"
+    return Hints(unit, 1 if unit == "%" else scale, frozenset(topics), bool(cells))
+
+
+@cache
+def _topics() -> dict[str, re.Pattern[str]]:
+    return {topic: re.compile(words) for topic, words in read_toml()["headers"].items()}
+
+
+def _measure(text: str, language: Language) -> tuple[float, str | None]:
+    """No unit if the header names two, as "Height m (ft)" does."""
+    text = _PLURAL.sub("", text)
+    asides = [next(filter(None, groups)) for groups in _ASIDE.findall(text)]
+    bare = _ASIDE.sub("", text).strip()
+    found = [_aside(part.strip(), language) for aside in asides for part in aside.split(", ")]
+    if ending := _ending(bare, language):
+        found.insert(0, (1, ending))
+    scale = next((scale for scale, _ in found if scale != 1), 0) or _scale_word(bare, language)
+    units = {unit for _, unit in found if unit} - _NOT_IN_HEADERS
+    if _PERCENT.search(bare):
+        units = {"%"}
+    return scale, units.pop() if len(units) == 1 else None
+
+
+def _scale_word(text: str, language: Language) -> float:
+    """That of "GDP millions of USD", but not of "Deaths per million" or "Over 1 million"."""
+    words = text.lower().split()
+    scales = [language.scales[word] for word in words if len(word) > 2 and word in language.scales]
+    return scales[0] if scales and not _RATE.search(text) else 1
+
+
+def _aside(text: str, language: Language) -> tuple[float, str | None]:
+    """What "in millions of US$" or "km²" says."""
+    text = _LEAD.sub("", text).strip()
+    if thousands := _THOUSANDS.match(text):
+        unit = read_unit(text[thousands.end() :].strip(), language)
+        return 1e3 ** thousands[0].count("000"), unit
+    if money := re.fullmatch(r"(\w*[$€£¥₹]|[A-Z]{3}(?= )) ?(.+)", text):
+        suffix = read_suffix(money[2], language, is_money=True)
+        if suffix and is_currency(money[1]):
+            return suffix[0], money[1]
+    return read_suffix(text, language, is_money=False) or (1, None)
+
+
+def _ending(text: str, language: Language) -> str | None:
+    """The unit that ends "Area km²". A name or a lone letter there is more often a plain word."""
+    words = text.split()
+    for count in (3, 2, 1):
+        ending, before = " ".join(words[-count:]), " ".join(words[:-count][-1:])
+        unit = read_unit(ending, language)
+        is_symbol = unit == ending or not ending.isalpha() or not ending.isascii()
+        if unit and is_symbol:
+            is_word = unit in _WORDS_TOO or (unit == "m" and not before)
+            return None if is_word or before[-1:].isdigit() or before == "/" else unit
+    return None
