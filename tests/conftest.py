@@ -1,14 +1,15 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from benchmarks.data import DATA
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = DATA.parent
 
 
 @pytest.fixture(scope="session")
