@@ -16,8 +16,15 @@ from natkey_dagster.errors import InputError
 
 PAUSE = 0.3
 """Seconds from one request to the next: Wikimedia allows 200 a minute."""
-REVISIONS_PER_REQUEST = 50
+SLOW, PAUSE_AFTER_SLOW = 1, 5
+"""After a request that took more than a second, it asks for five seconds of rest."""
+PER_REQUEST = 50
+"""Revisions with their text, or pages by title or id."""
 
+_LONGEST_URL = 4000
+_TEMPLATE_NAMESPACES = (10, 828)
+_NOT_IN_TITLES = re.compile(r"[|\x00-\x1f\ud800-\udfff]")
+"""The API would take these to divide several titles, or cannot be sent them."""
 _PASSING_CODES = ("maxlag", "ratelimited", "readonly", "internal_api_error_DB")
 _OWN_HOSTS = {
     "commonswiki": "commons.wikimedia.org",
@@ -32,6 +39,15 @@ class NamedPage(NamedTuple):
     id: int
     title: str
     namespace: int
+    redirect: str = ""
+    """The title that it redirects to, if it does."""
+
+
+class UsedPage(NamedTuple):
+    page: NamedPage
+    revision_id: int
+    """Of its newest revision."""
+    is_redirect: bool
 
 
 class ApiRevision(NamedTuple):
@@ -40,6 +56,8 @@ class ApiRevision(NamedTuple):
     model: str
     text: str | None
     """None if it is hidden or cannot be loaded."""
+    comment: str | None = ""
+    """None if it is hidden."""
 
 
 def api_url(wiki: str) -> str:
@@ -50,6 +68,15 @@ def api_url(wiki: str) -> str:
     project = "wikipedia" if found[2] == "wiki" else found[2]
     host = _OWN_HOSTS.get(wiki, f"{found[1].replace('_', '-')}.{project}.org")
     return f"https://{host}/w/api.php"
+
+
+def _named(page: dict[str, Any]) -> NamedPage:
+    return NamedPage(int(page["pageid"]), page["title"], int(page["ns"]))
+
+
+def _batches(values: Sequence[object]) -> Iterator[str]:
+    for start in range(0, len(values), PER_REQUEST):
+        yield "|".join(map(str, values[start : start + PER_REQUEST]))
 
 
 class Api:
@@ -66,29 +93,50 @@ class Api:
 
     def page(self, title: str) -> NamedPage | None:
         """The page with this title, or the one that it redirects to. None if there is none."""
-        if "|" in title or not title.isprintable():  # These would name several pages.
+        if _NOT_IN_TITLES.search(title):
             return None
-        for page in next(self._query(titles=title, redirects=1)).get("pages", []):
+        for page in next(self._query(titles=title, redirects=1, converttitles=1)).get("pages", []):
             if "pageid" in page:
-                return NamedPage(int(page["pageid"]), page["title"], int(page["ns"]))
+                return _named(page)
         return None
 
-    def revision_ids(self, page: NamedPage, newest: int | None = None) -> list[int]:
-        """The ids of all its revisions, or of the newest few, oldest first."""
-        listed = self._revisions(pageids=page.id, rvprop="ids", rvlimit="max")
-        return [int(revision["revid"]) for revision in islice(listed, newest)][::-1]
+    def revision_ids(self, page: NamedPage, newest: int | None = None) -> dict[int, bool]:
+        """The ids of all its revisions or the newest few, oldest first, and if each is hidden."""
+        listed = self._revisions(pageids=page.id, rvprop="ids|sha1", rvlimit="max")
+        return {int(r["revid"]): "sha1hidden" in r for r in [*islice(listed, newest)][::-1]}
 
     def revisions(self, ids: Sequence[int]) -> Iterator[ApiRevision]:
-        for start in range(0, len(ids), REVISIONS_PER_REQUEST):
-            for revision in self._revisions(
-                revids="|".join(map(str, ids[start : start + REVISIONS_PER_REQUEST])),
-                rvprop="ids|timestamp|content|contentmodel",
-                rvslots="main",
-            ):
+        wanted = "ids|timestamp|comment|content|contentmodel"
+        for some in _batches(ids):
+            for revision in self._revisions(revids=some, rvprop=wanted, rvslots="main"):
                 # With texthidden, textmissing or slotsmissing there is no content.
                 slot = revision.get("slots", {}).get("main", {})
                 model, text = slot.get("contentmodel", "wikitext"), slot.get("content")
-                yield ApiRevision(int(revision["revid"]), revision["timestamp"], model, text)
+                comment = None if "commenthidden" in revision else revision.get("comment", "")
+                yield ApiRevision(
+                    int(revision["revid"]), revision["timestamp"], model, text, comment
+                )
+
+    def templates_of(self, page: NamedPage) -> list[str]:
+        """The titles of the templates and modules that it uses now, directly or through others."""
+        return self._templates(pageid=page.id)
+
+    def templates_in(self, text: str) -> list[str]:
+        """Those that this wikitext would use."""
+        return self._templates(contentmodel="wikitext", text=text)
+
+    def newest_of(self, titles: Sequence[str]) -> Iterator[UsedPage]:
+        for some in _batches([title for title in titles if not _NOT_IN_TITLES.search(title)]):
+            for answer in self._query(prop="info", titles=some):
+                for page in answer.get("pages", []):
+                    if page.get("lastrevid") and page.get("contentmodel") != "sanitized-css":
+                        yield UsedPage(_named(page), int(page["lastrevid"]), "redirect" in page)
+
+    def _templates(self, **source: str | int) -> list[str]:
+        """Parsing also answers on a wiki whose link tables lag behind, as after an import."""
+        answer = self._ask({"action": "parse", "prop": "templates", **source})
+        listed = answer.get("parse", {}).get("templates", [])
+        return [t["title"] for t in listed if t.get("exists") and t["ns"] in _TEMPLATE_NAMESPACES]
 
     def _revisions(self, **parameters: str | int) -> Iterator[dict[str, Any]]:
         for answer in self._query(prop="revisions", **parameters):
@@ -97,10 +145,9 @@ class Api:
 
     def _query(self, **parameters: str | int) -> Iterator[dict[str, Any]]:
         """Each part of a query's answer, following `continue`."""
-        common = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
         position: dict[str, str] = {}
         while True:
-            answer = self._ask({**common, **parameters, **position})
+            answer = self._ask({"action": "query", **parameters, **position})
             yield answer.get("query", {})
             if "continue" not in answer:
                 return
@@ -111,13 +158,23 @@ class Api:
             position = answer["continue"]
 
     def _ask(self, parameters: dict[str, Any]) -> dict[str, Any]:
-        url = f"{self._url}?{httpx.QueryParams(parameters)}"
+        parameters = {"format": "json", "formatversion": 2, "maxlag": 5, **parameters}
+        query = str(httpx.QueryParams(parameters))
+        method, url, form = (
+            ("GET", f"{self._url}?{query}", None)
+            if len(query) < _LONGEST_URL
+            else ("POST", self._url, parameters)
+        )
 
         def attempt() -> dict[str, Any]:
             time.sleep(max(self._next_request - time.monotonic(), 0))
-            self._next_request = time.monotonic() + PAUSE
-            with web.request(self._client, "GET", url) as response:
-                return self._checked(web.read_body(response), response.headers)
+            start = time.monotonic()
+            try:
+                with web.request(self._client, method, url, form=form) as response:
+                    return self._checked(web.read_body(response), response.headers)
+            finally:
+                end = time.monotonic()
+                self._next_request = end + PAUSE_AFTER_SLOW if end - start > SLOW else start + PAUSE
 
         return web.retrying(attempt, self._url)
 
@@ -125,7 +182,7 @@ class Api:
         """The API reports errors, `maxlag` among them, with HTTP 200."""
         try:
             answer = json.loads(body)
-            if answer.keys() & {"query", "batchcomplete", "continue"}:
+            if answer.keys() & {"query", "parse", "batchcomplete", "continue"}:
                 return answer
             code, info = str(answer["error"]["code"]), answer["error"].get("info")
         except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ _WHOLE_JOBS = re.compile(
 )
 _PLAIN_NAME = re.compile(r"\w[\w.+-]{0,200}", re.ASCII)
 _CHECKSUM_LINE = re.compile(r"([0-9a-fA-F]{32,64})\s+\*?(?:\./)?(.+)")
+_EXPORT_NAME = re.compile(
+    r"(?P<dump>\w+-\d{4}-\d\d-\d\d)-p(?P<first>\d+)(?:p(?P<last>\d+)|r\d+r\d+)\.xml(?:\.\w+)?"
+)
+_MAX_GAP = 10_000
+"""Page ids before or between the files of an export. Those of deleted pages are unused."""
 _INCREMENT = "-pages-meta-hist-incr."
 
 
@@ -51,7 +57,7 @@ def parse_manifest(name: str, content: bytes, source: object) -> list[Listing]:
             listings = list(_legacy_listings(json.loads(content)))
         elif name == EXPORT_MANIFEST:
             files = _xml_files(_checksum_lines(content, "sha256"))
-            listings = [Listing(files, not any(is_increment(file.name) for file in files))]
+            listings = [Listing(files, _is_published_export([file.name for file in files]))]
         else:
             files = _xml_files(_checksum_lines(content, "md5"))
             listings = [Listing(tuple(file for file in files if is_increment(file.name)), False)]
@@ -69,7 +75,7 @@ def listings_in(folder: Path) -> Iterator[Listing]:
 
 
 def is_whole(files: Iterable[Path]) -> bool:
-    """Whether a manifest beside the files lists exactly these as one dump of every article.
+    """Whether a published manifest beside the files lists exactly these as a whole dump.
 
     Pages missing from a whole dump count as gone, so the checksums must match too.
     """
@@ -88,6 +94,19 @@ def is_whole(files: Iterable[Path]) -> bool:
     except InputError as error:
         say(f"The files do not count as a whole dump: {error}")
         return False
+
+
+def _is_published_export(names: list[str]) -> bool:
+    """Whether these are named as the files of one export, with ranges that cover a wiki's pages.
+
+    Anyone can write a SHA256SUMS, for pages that they exported or for the parts that they fetched.
+    """
+    parts = [part for name in names if (part := _EXPORT_NAME.fullmatch(name))]
+    if len(parts) < len(names) or len({part["dump"] for part in parts}) != 1:
+        return False
+    ranges = sorted((int(part["first"]), int(part["last"] or part["first"])) for part in parts)
+    gaps = (first - last for (_, last), (first, _) in pairwise([(0, 0), *ranges]))
+    return ranges[0][0] < ranges[-1][1] and max(gaps) <= _MAX_GAP
 
 
 def _is_as_listed(path: Path, file: ListedFile) -> bool:

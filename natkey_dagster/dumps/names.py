@@ -6,6 +6,9 @@ from pathlib import PurePath
 
 NAMED_PAGE = "{wiki}-{date}-named-p{page}r{revisions}.xml.gz"
 """The files that natkey writes for a page fetched from the API."""
+USED_PAGES = "{wiki}-{date}-named-templates-{digest}.xml.gz"
+"""Those for the templates, modules and redirects that such pages use."""
+FROM_API = "*-named-*.xml.gz"
 PROJECTS = (
     "wiki|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage|wikimedia"
 )

@@ -60,11 +60,15 @@ def connect(contact: str | None) -> httpx.Client:
 
 @contextmanager
 def request(
-    client: httpx.Client, method: str, url: str, headers: Mapping[str, str] | None = None
+    client: httpx.Client,
+    method: str,
+    url: str,
+    headers: Mapping[str, str] | None = None,
+    form: Mapping[str, object] | None = None,
 ) -> Iterator[httpx.Response]:
     """One attempt. Yields a successful response, or a refused range, with its body unread."""
     try:
-        with client.stream(method, url, headers=headers) as response:
+        with client.stream(method, url, headers=headers, data=form) as response:
             status = f"HTTP {response.status_code}"
             if response.status_code in _PASSING_STATUSES:
                 raise PassingError(status, retry_after(response.headers))

@@ -12,18 +12,24 @@ from natkey_dagster.dumps.pages import Site
 _SCHEMA = 'xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11"'
 
 
-def write_export(path: Path, site: Site, page: NamedPage, revisions: Iterable[ApiRevision]) -> None:
-    """Write one page as gzipped XML, a revision at a time. It appears whole or not at all."""
+def write_export(
+    path: Path, site: Site, pages: Iterable[tuple[NamedPage, Iterable[ApiRevision]]]
+) -> None:
+    """Write pages as gzipped XML, a revision at a time. It appears whole or not at all."""
     with (
         replacing(path) as scratch,
         scratch.open("wb") as stored,
         gzip.GzipFile("", "wb", compresslevel=3, fileobj=stored, mtime=0) as file,
     ):
-        head = _elements(title=page.title, ns=page.namespace, id=page.id)
-        file.write(f"{_site_xml(site)}<page>{head}\n".encode())
-        for revision in revisions:
-            file.write(_revision_xml(revision).encode(errors="replace"))
-        file.write(b"</page>\n</mediawiki>\n")
+        file.write(_site_xml(site).encode())
+        for page, revisions in pages:
+            head = _elements(title=page.title, ns=page.namespace, id=page.id)
+            redirect = page.redirect and f"<redirect title={quoteattr(page.redirect)} />"
+            file.write(f"<page>{head}{redirect}\n".encode(errors="replace"))
+            for revision in revisions:
+                file.write(_revision_xml(revision).encode(errors="replace"))
+            file.write(b"</page>\n")
+        file.write(b"</mediawiki>\n")
 
 
 def _site_xml(site: Site) -> str:
@@ -39,13 +45,18 @@ def _site_xml(site: Site) -> str:
 
 
 def _revision_xml(revision: ApiRevision) -> str:
-    head = _elements(id=revision.id, timestamp=revision.timestamp, model=revision.model)
-    text = '<text deleted="deleted"/>' if revision.text is None else _elements(text=revision.text)
-    return f"<revision>{head}\n{text}</revision>\n"
+    head = _elements(
+        id=revision.id, timestamp=revision.timestamp, comment=revision.comment, model=revision.model
+    )
+    return f"<revision>{head}\n{_elements(text=revision.text)}</revision>\n"
 
 
 def _elements(**contents: object) -> str:
+    """None stands for what the wiki hides."""
     specials = {"\r": "&#13;", "\0": "\N{REPLACEMENT CHARACTER}"}
     return "".join(
-        f"<{tag}>{escape(str(text), specials)}</{tag}>" for tag, text in contents.items()
+        f'<{tag} deleted="deleted"/>'
+        if text is None
+        else f"<{tag}>{escape(str(text), specials)}</{tag}>"
+        for tag, text in contents.items()
     )

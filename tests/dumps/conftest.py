@@ -65,6 +65,7 @@ def waits(monkeypatch):
     recorded = []
     monkeypatch.setattr(web, "time", SimpleNamespace(sleep=recorded.append, time=time.time))
     monkeypatch.setattr(api, "PAUSE", 0)
+    monkeypatch.setattr(api, "SLOW", 600)
     monkeypatch.setenv("NATKEY_CONTACT", "operator@example.org")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     return recorded

@@ -1,5 +1,6 @@
 """The client against a real MediaWiki, and against scripted answers that it cannot provoke."""
 
+import gzip
 import json
 import socket
 import sqlite3
@@ -12,6 +13,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from natkey_dagster.dumps import api
 from natkey_dagster.dumps.api import Api, api_url
 from natkey_dagster.dumps.export import read_pages, read_site
 from natkey_dagster.dumps.web import FetchError, connect
@@ -21,16 +23,23 @@ from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
 from natkey_dagster.pipeline.ingest.fetching_pages import fetch_pages
 
 TEXTS = [f"{{|\n! Bäume & <b>\n|-\n| {n}\n|}}" for n in range(60)]
+PERSIAN = "درخت\u200cها"
+GROVE = "{|\n! Tree !! Place\n|-\n| {{T|oak}} || [[woods]]\n|}\n{{:copse}}"
 HEAVY = [f"{n} " + "heavy " * 2500 + "end" for n in range(8)]
 
 
 def page_xml(title, texts, year=2020):
     revisions = "".join(
         f"<revision><timestamp>{year}-01-01T00:{minute:02}:00Z</timestamp><contributor><ip>"
-        f"127.0.0.1</ip></contributor><text>{escape(text)}</text></revision>"
+        f"127.0.0.1</ip></contributor><comment>edit &amp; {minute}</comment>"
+        f"<text>{escape(text)}</text></revision>"
         for minute, text in enumerate(texts)
     )
-    return f"<page><title>{escape(title)}</title><ns>0</ns>{revisions}</page>"
+    return f"<page><title>{escape(title)}</title>{revisions}</page>"
+
+
+def of(title):
+    return f"rev_page = (SELECT page_id FROM page WHERE page_title = '{title}')"
 
 
 @pytest.fixture(scope="module")
@@ -50,20 +59,34 @@ def wiki(shared, tmp_path_factory):
         page_xml("Heavy", HEAVY),
         page_xml("Growing", ["one", "two"]),
         page_xml("Hidden", ["first", "secret", "lost", ""]),
+        page_xml("Withdrawn", ["a libel", "a second libel", "mended"]),
+        page_xml(PERSIAN, ["text"]),
+        page_xml("Module:Bark", ["return {main = function() return 'rough' end}"]),
+        page_xml("Template:Tree", ["{{#invoke:Bark|main}} {{Leaf {{{1}}}}}"]),
+        page_xml("Template:T", ["#REDIRECT [[Template:Tree]]"]),
+        *(page_xml(f"Template:Leaf {name}", [name]) for name in ("oak", "elm", "ash")),
         page_xml("Woods", ["#REDIRECT [[Trees & shrubs]]"]),
+        page_xml("Copse", ["hazel"]),
+        page_xml("Grove", ["{{Tree|elm|" + "long " * 900 + "}}", GROVE]),
     )
     with (folder / "LocalSettings.php").open("a") as settings:
         settings.write("$wgAPIMaxResultSize = 50000;\n")  # Stands in for the cut at 8 MiB.
-    with closing(sqlite3.connect(folder / "my_wiki.sqlite")) as database, database:
-        database.execute("UPDATE revision SET rev_deleted = 1 WHERE rev_len = 6")
-        database.execute("DELETE FROM text WHERE CAST(old_text AS TEXT) = 'lost'")
+
+    def alter(statement):
+        with closing(sqlite3.connect(folder / "my_wiki.sqlite")) as database, database:
+            database.execute(statement)
+
+    alter(f"UPDATE revision SET rev_deleted = 1 WHERE {of('Hidden')} AND rev_len = 6")
+    alter("DELETE FROM text WHERE CAST(old_text AS TEXT) = 'lost'")
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = free.getsockname()
     with subprocess.Popen([*tool, "serve", str(address[1])], stderr=subprocess.DEVNULL) as php:
         try:
             while php.poll() is None and not is_listening(address):
                 time.sleep(0.05)
-            yield SimpleNamespace(url=f"http://127.0.0.1:{address[1]}/api.php", add=add)
+            yield SimpleNamespace(
+                url=f"http://127.0.0.1:{address[1]}/api.php", add=add, alter=alter
+            )
         finally:
             php.terminate()
 
@@ -109,6 +132,37 @@ def test_later_calls_fetch_only_what_is_new(wiki, home):
     assert texts(added) == ["backdated", "one", "later"]
 
 
+def test_a_title_may_hold_a_zero_width_non_joiner(wiki, home):
+    assert texts(fetch_pages(home, [PERSIAN], url=wiki.url).files) == ["text"]
+
+
+def test_what_was_hidden_or_deleted_since_comes_as_hidden(wiki, home):
+    first = fetch_pages(home, ["Withdrawn"], url=wiki.url).files
+    wiki.alter(f"UPDATE revision SET rev_deleted = 1 WHERE {of('Withdrawn')} AND rev_len = 7")
+    wiki.alter(f"DELETE FROM revision WHERE {of('Withdrawn')} AND rev_len = 14")
+    second = fetch_pages(home, ["Withdrawn"], url=wiki.url, newest=1).files
+    assert texts(set(second) - set(first)) == [None, None]
+    assert fetch_pages(home, ["Withdrawn"], url=wiki.url).files == second
+
+
+def test_templates_modules_redirects_and_comments_come_too(wiki, home):
+    def titles(path):
+        return {page.title for page in read_pages(path, None)} - {"Module:Bark"}
+
+    article, used = fetch_pages(home, ["Grove"], url=wiki.url).files
+    names = ("T", "Tree", "Leaf oak", "Leaf elm")
+    assert titles(used) == {"Woods", "Copse", *(f"Template:{name}" for name in names)}
+    assert b"<comment>edit &amp; 1</comment>" in gzip.decompress(article.read_bytes())
+    xml = gzip.decompress(used.read_bytes()).decode()
+    assert '<redirect title="Template:Tree" />' in xml
+    assert '<redirect title="Trees &amp; shrubs" />' in xml
+    assert ("<ns>828</ns>" in xml) == (828 in read_site(used).namespaces)
+    assert arrived_dumps(home)[0].files == [article, used]
+    wiki.add(page_xml("Template:Leaf oak", ["lobed"], 2021))
+    (newer,) = set(fetch_pages(home, ["Grove"], url=wiki.url).files) - {article, used}
+    assert titles(newer) == {"Template:Leaf oak"}
+
+
 def test_no_article_is_an_error(wiki, home):
     with pytest.raises(InputError, match="None of the titles"):
         fetch_pages(home, ["No such page"], url=wiki.url)
@@ -129,6 +183,16 @@ def test_maxlag_and_429_are_waited_out(server, waits):
     with connect(None) as client:
         (read,) = Api(client, f"{server.url}/api.php").revisions([5])
     assert (read.id, read.text, waits) == (5, None, [5, 9])
+
+
+def test_a_slow_request_is_followed_by_a_pause(server, monkeypatch):
+    pauses, clock = [], iter([0, 0, 1.5, 1.5, 6.5, 6.6, 6.6, 6.6, 6.7])
+    monkeypatch.setattr(api, "time", SimpleNamespace(sleep=pauses.append, monotonic=clock.__next__))
+    monkeypatch.setattr(api, "SLOW", 1)
+    server.faults["/api.php"] = [answer({"query": {}})] * 3
+    with connect(None) as client:
+        list(Api(client, f"{server.url}/api.php").revisions(range(150)))
+    assert pauses == [0, 5, 0]
 
 
 @pytest.mark.parametrize(

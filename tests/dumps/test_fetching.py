@@ -184,9 +184,10 @@ def test_increments_fill_the_days_since_the_whole_dump(mirror, home, capsys):
         publish_day(mirror, day)
     publish_day(mirror, 5, b"running")
     days = fetch_increments(home, "xxwiki")
-    assert [(d.date.day, len(d.files), d.complete) for d in days] == [(2, 1, False), (4, 1, False)]
+    assert [dump.date.day for dump in days] == [1, 2, 4], "with the twelve hours after the export"
+    assert {(len(dump.files), dump.complete) for dump in days} == {(1, False)}
     assert "lacks 1 of the days" in capsys.readouterr().err
-    assert arrived_dumps(home)[1:] == days
+    assert [dump for dump in arrived_dumps(home) if not dump.complete] == days
     assert not is_whole(days[0].files)
     assert fetch_increments(home, "xxwiki") == []
     publish_day(mirror, 3, b"done\n")
@@ -221,6 +222,28 @@ def test_a_copied_folder_arrives_once_every_file_is_right(home, monkeypatch):
     assert not is_whole([])
     monkeypatch.delattr(ListedFile, "digest_of")
     assert arrived_dumps(home) == [dump]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("xxwiki-2026-12-01-p10p90.xml.7z xxwiki-2026-12-01-p91r5r800.xml.7z", True),
+        ("Wikipedia-20261201093000.xml", False),
+        ("xxwiki-20261201-pages-meta-history.xml", False),
+        ("xxwiki-2026-12-01-p7p7.xml", False),
+        ("xxwiki-2026-12-01-p500000p900000.xml.bz2", False),
+        ("xxwiki-2026-12-01-p1p90.xml.bz2 xxwiki-2026-12-01-p70000p90000.xml.bz2", False),
+        ("xxwiki-2026-12-01-p1p90.xml.bz2 xxwiki-2026-11-01-p91p99.xml.bz2", False),
+    ],
+)
+def test_a_users_own_checksums_do_not_make_a_dump_whole(home, names, expected):
+    folder = home.dumps / "xxwiki" / str(DAY)
+    folder.mkdir(parents=True)
+    files = dict.fromkeys(names.split(), b"pages")
+    for name, content in (files | {"SHA256SUMS": sums(files)}).items():
+        (folder / name).write_bytes(content)
+    (dump,) = arrived_dumps(home)
+    assert dump.complete == is_whole(dump.files) == expected
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from natkey_dagster.dumps.checksums import Checksums
 from natkey_dagster.dumps.kinds import WIKIMEDIA, Kind
 from natkey_dagster.dumps.manifest import EXPORT_MANIFEST, is_increment, listings_in
-from natkey_dagster.dumps.names import NAMED_PAGE
+from natkey_dagster.dumps.names import FROM_API
 from natkey_dagster.errors import InputError
 from natkey_dagster.progress import say
 from natkey_dagster.store.home import Home
@@ -57,7 +57,7 @@ def _deliveries(home: Home, folder: Path) -> Iterator[tuple[list[Path], bool]]:
             say(f"{wrong[0]} does not match its manifest, so its dump has not arrived.")
         else:
             yield list(files), listing.is_whole
-    if pages := sorted(folder.glob(NAMED_PAGE.format(wiki="*", date="*", page="*", revisions="*"))):
+    if pages := sorted(folder.glob(FROM_API)):
         yield pages, False
 
 
@@ -84,15 +84,17 @@ def fetch_increments(
 ) -> list[ArrivedDump]:
     """Fetch each finished day that the home lacks, oldest first.
 
-    Days count from the wiki's newest whole dump, or else from its oldest date. For a wiki that is
-    new to the home, that is only the newest day.
+    Days count from the wiki's newest whole dump, or else from its oldest date, and include
+    that day: a dump ends at its midnight, and its increment at its noon. For a wiki that is new to
+    the home, only the newest day is fetched.
     """
     start, held = _days_held(home, checked_wiki(wiki))
     if start is None:
         return fetch_dump(home, wiki, Kind.daily, None, contact, mirror, dry_run)
     with _connected(contact, mirror) as server:
         offered = server.dates(wiki, Kind.daily)
-        offers = [server.offer(wiki, Kind.daily, d) for d in offered if d > start and d not in held]
+        lacking = [day for day in offered if day >= start and day not in held]
+        offers = [server.offer(wiki, Kind.daily, day) for day in lacking]
         ready = [offer for offer in offers if offer]
         _note_gap(wiki, start, held | {offer.date for offer in ready})
         return [dump for offer in ready for dump in _fetch(home, server, offer, dry_run)]
@@ -110,8 +112,8 @@ def _days_held(home: Home, wiki: str) -> tuple[datetime.date | None, set[datetim
 
 
 def _note_gap(wiki: str, start: datetime.date, days: set[datetime.date]) -> None:
-    later = sorted(day for day in days if day > start)
-    if later and (lacking := (later[-1] - start).days - len(later)):
+    later = sorted(day for day in days if day >= start)
+    if later and (lacking := (later[-1] - start).days + 1 - len(later)):
         say(
             f"{wiki}: the mirror lacks {lacking} of the days from {start} to {later[-1]}. "
             "Their revisions will come with the next full dump."

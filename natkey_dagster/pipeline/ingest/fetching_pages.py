@@ -2,17 +2,19 @@
 
 import datetime
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from natkey_dagster.dumps.api import Api, NamedPage, api_url
+from natkey_dagster.dumps.api import Api, ApiRevision, NamedPage, api_url
 from natkey_dagster.dumps.export import Site, read_pages
 from natkey_dagster.dumps.names import NAMED_PAGE
-from natkey_dagster.dumps.web import connect
+from natkey_dagster.dumps.web import FetchError, connect
 from natkey_dagster.dumps.writing import write_export
 from natkey_dagster.errors import InputError
 from natkey_dagster.pipeline.ingest.fetching import ArrivedDump
+from natkey_dagster.pipeline.ingest.fetching_templates import fetch_templates, template_files
 from natkey_dagster.progress import say, track
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
@@ -43,13 +45,23 @@ def fetch_pages(
         site = api.site()
         site = site._replace(dbname=checked_wiki(wiki or site.dbname))
         pages = _articles(api, titles, site.dbname)
+        folder = home.dumps / site.dbname
         with home.create().lock(f"fetching-pages-{site.dbname}"):
             for page in pages:
-                _fetch_page(home, api, site, page, today, newest)
-    loads = Ledger(Lake.of(home), site.dbname).published
-    done = {name for load in loads for name in load.delivery.files.values()}
-    files = chain.from_iterable(_files_of(home, site.dbname, page) for page in pages)
-    return ArrivedDump(site.dbname, today, [f for f in files if f.name not in done], False)
+                _fetch_page(folder, api, site, page, today, newest)
+            done = _names_run(home, site.dbname)
+            waiting = {p: [f for f in _files_of(folder, p) if f.name not in done] for p in pages}
+            try:
+                fetch_templates(api, site, folder, today, waiting)
+            except FetchError as error:
+                say(f"{error} The pages are read without the templates that the home lacks.")
+    templates = [file for file in template_files(folder) if file.name not in done]
+    return ArrivedDump(site.dbname, today, [*chain(*waiting.values()), *templates], False)
+
+
+def _names_run(home: Home, wiki: str) -> set[str]:
+    loads = Ledger(Lake.of(home), wiki).published
+    return {name for load in loads for name in load.delivery.files.values()}
 
 
 def _articles(api: Api, titles: Sequence[str], wiki: str) -> list[NamedPage]:
@@ -57,9 +69,9 @@ def _articles(api: Api, titles: Sequence[str], wiki: str) -> list[NamedPage]:
     for title in dict.fromkeys(titles):
         page = api.page(title)
         if page is None:
-            say(f"{wiki} has no page {title!r}.")
+            say(f"{wiki} has no page '{title}'.")
         elif page.namespace != 0:
-            say(f"{page.title!r} is not an article, and natkey reads only articles.")
+            say(f"'{page.title}' is not an article, and natkey reads only articles.")
         else:
             articles.append(page)
     if not articles:
@@ -68,27 +80,40 @@ def _articles(api: Api, titles: Sequence[str], wiki: str) -> list[NamedPage]:
 
 
 def _fetch_page(
-    home: Home, api: Api, site: Site, page: NamedPage, date: datetime.date, newest: int | None
+    folder: Path, api: Api, site: Site, page: NamedPage, date: datetime.date, newest: int | None
 ) -> None:
     """Comparing ids, not times, also finds old revisions that were imported since."""
-    known = {
-        revision.id
-        for path in _files_of(home, site.dbname, page)
-        for part in read_pages(path, None)
-        for revision in part.revisions
-    }
-    wanted = [each for each in api.revision_ids(page, newest) if each not in known]
+
+    def write(label: str, revisions: Iterable[ApiRevision]) -> None:
+        name = NAMED_PAGE.format(wiki=site.dbname, date=date, page=page.id, revisions=label)
+        write_export(folder / str(date) / name, site, [(page, revisions)])
+
+    shown: dict[int, int] = {}
+    hidden = set()
+    for path in _files_of(folder, page):
+        for revision in (each for part in read_pages(path, None) for each in part.revisions):
+            if revision.text is None:
+                hidden.add(revision.id)
+            else:
+                shown[revision.id] = revision.timestamp
+    listed = api.revision_ids(page, None if shown else newest)
+    wanted = [each for each in [*listed][-(newest or 0) :] if not (each in shown or each in hidden)]
     hint = " For a quick look, use --newest 200." if len(wanted) > REVISIONS_PER_FILE else ""
-    say(f"{page.title!r}: {len(wanted):,} new revisions.{hint}")
+    say(f"'{page.title}': {len(wanted):,} new revisions.{hint}")
     for start in range(0, len(wanted), REVISIONS_PER_FILE):
         ids = wanted[start : start + REVISIONS_PER_FILE]
-        name = NAMED_PAGE.format(
-            wiki=site.dbname, date=date, page=page.id, revisions=f"{ids[0]}r{ids[-1]}"
-        )
         revisions = track(api.revisions(ids), f"From revision {start + 1:,}", len(ids))
-        write_export(home.dumps / site.dbname / str(date) / name, site, page, revisions)
+        write(f"{ids[0]}r{ids[-1]}", revisions)
+    # What the wiki has since hidden or deleted is written as hidden, so that a run erases it.
+    if listed and (ids := sorted(n for n in shown.keys() - hidden if listed.get(n, True))):
+        withdrawn = [ApiRevision(n, _as_text(shown[n]), "wikitext", None, None) for n in ids]
+        write(f"{ids[0]}r{ids[-1]}-hidden", withdrawn)
 
 
-def _files_of(home: Home, wiki: str, page: NamedPage) -> list[Path]:
-    name = NAMED_PAGE.format(wiki=wiki, date="*", page=page.id, revisions="*")
-    return sorted((home.dumps / wiki).glob(f"*/{name}"))
+def _as_text(timestamp: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(timestamp))
+
+
+def _files_of(folder: Path, page: NamedPage) -> list[Path]:
+    name = NAMED_PAGE.format(wiki=folder.name, date="*", page=page.id, revisions="*")
+    return sorted(folder.glob(f"*/{name}"))
