@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from natkey_dagster.histories.history import History
 from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.features import Subject
+from natkey_dagster.keys.features import Subject, describe
 from natkey_dagster.keys.model import Chances, KeyModel
 from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.tables.table import Table
@@ -73,6 +74,12 @@ def explain_all(
         subject = subjects[row["subject"]]
         explanations[row["subject"]] = _explain(subject.version.table, row, prediction, ranked)
     return explanations
+
+
+def explain_newest(histories: Sequence[History], model: KeyModel) -> list[Explanation]:
+    """Why the newest version of each history has its key."""
+    subjects = [Subject(h, h.representatives()[h.versions[-1].schema]) for h in histories]
+    return explain_all(subjects, describe(subjects), model)
 
 
 def duplicates_of(table: Table, columns: Sequence[int]) -> list[Duplicate]:
