@@ -4,6 +4,11 @@ import re
 
 _ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+UNSEEN_CLASSES = (
+    "sortkey", "sr-only", "reference", "mw-ref", "mw-cite-backlink", "mw-editsection", "navbar",
+    "Inline-Template", "Template-Fact", "geo-nondefault", "geo-multi-punct",
+)  # fmt: skip
+"""What Wikipedia's styles hide, and marks that are no part of a value: notes, tags, edit links."""
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
 
 

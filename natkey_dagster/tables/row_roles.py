@@ -146,8 +146,11 @@ def _without_furniture(body: list[Row], header: list[list[str]]) -> list[Row]:
     """Drop blank rows, repeated headers and dividers. Banners after the last row are footers."""
     rows: list[Row] = []
     banners = set()
+    corner = header[-1][0] if header else None
     for row in body:
         if row.texts in header and (len(row.cells) > 1 or row.heads):
+            continue
+        if (row.heads > 1 or row.texts[0] == corner) and _repeats(row, header):
             continue
         if any(row.texts) or any(markup and markup.images for markup in row.markup):
             if len(row.written) == 1 and _is_banner(row):
@@ -160,6 +163,20 @@ def _without_furniture(body: list[Row], header: list[list[str]]) -> list[Row]:
         end -= 1
     footers = [Row(row.cells, is_footer=True) for row in rows[end:] if any(row.texts)]
     return [row for at, row in enumerate(rows[:end]) if at not in banners] + footers
+
+
+def _repeats(row: Row, header: list[list[str]]) -> bool:
+    """Whether the row is the header again with a few names changed. New figures make it data."""
+    if not header or not _is_all_strong(row):
+        return False
+    same: set[str] = set()
+    changed: set[str] = set()
+    for text, *names in zip(row.texts, *header, strict=True):
+        if text:
+            (same if text.casefold() in map(str.casefold, names) else changed).add(text)
+    if any(map(_NUMBER.fullmatch, changed)):
+        return False
+    return len(same) > len(changed) or (len(same) == len(changed) and _is_all_heads(row))
 
 
 def _total_rows(body: list[Row]) -> list[int]:

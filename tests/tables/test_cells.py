@@ -25,6 +25,13 @@ TEXTS = {
     "[[Datei:a.ogg|links]] [[Файл:b.svg|20пкс]] [[ファイル:c.png]] дуб[[Категория:Д]]": "дуб",
     "oak[[de:Eiche]]": "oak",
     "\u200fאלון\u200e Ei&shy;che": "אלון Eiche",
+    "&#xD800;&#57143; &#x10337;": "&#xD800;&#57143; 𐌷",
+    'oak<sup class="noprint Inline-Template">[<i>[[WP:V|dubious]]</i>]</sup>': "oak",
+    "oak<sup>&#91;''[[Wikipedia:Verifiability|when?]]''&#93;</sup>, m<sup>[[2]]</sup>": "oak, m2",
+    '<span class="x sr-only">tree </span><span class="reference-tree">oak</span>': "oak",
+    "-{zh-tw:橡樹; zh-cn:橡树;}- -{榆}-树 -{R|zh:杉}-": "橡树 榆树 zh:杉",
+    "-{H|zh-cn:甲;zh-tw:乙}-[[松|-{A|松=>zh-tw:鬆}-]]-{}-": "松",
+    "-{sr-ec:храст; sr-el:-{hrast}-}- -{a: b}- <nowiki>-{c}-</nowiki>": "храст a: b -{c}-",
 }
 
 
@@ -49,4 +56,8 @@ def test_markup(wikitext, markup):
 
 def test_a_wiki_names_its_own_namespaces():
     dialect = Dialect.of("xx", {6: "Pikto", 10: "Mallo", 14: "Klaso"})
-    assert render_cell("[[Pikto:a.ogg|9px]] {{Mallo:yes}}[[klaso:B]]", dialect)[0] == "Yes"
+    assert render_cell("[[Pikto:a.ogg|9px]] {{Mallo:a}}[[klaso:B]]", dialect)[0] == "{{A}}"
+
+
+def test_variant_markup_is_text_in_a_language_without_variants():
+    assert render_cell("-{oak}-", Dialect.of("de"))[0] == "-{oak}-"

@@ -23,9 +23,16 @@ def test_headers(table, top, header):
     assert (found.header, found.rows) == (header, ROWS)
 
 
-@pytest.mark.parametrize("row", [HEADER, "| colspan=2 | Small", "! Small", "| ||"])
+@pytest.mark.parametrize(
+    "row", [HEADER, "! TREE !! Size", "| colspan=2 | Small", "! Small", "| ||"]
+)
 def test_dividers_and_repeated_headers_go(table, row):
     assert table(f"{HEADER}{BODY}\n|-\n{row}{BODY}").rows == ROWS * 2
+
+
+@pytest.mark.parametrize("row", ["! Tree !! 12", "| Tree || tall", "! Bush !! Size"])
+def test_a_row_that_only_resembles_the_header_stays(table, row):
+    assert len(table(f"{HEADER}{BODY}\n|-\n{row}{BODY}").rows) == 7
 
 
 def test_row_headers_are_data_and_are_marked(table):

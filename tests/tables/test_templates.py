@@ -58,6 +58,12 @@ def test_numbers_follow_the_language():
     assert render_cell("{{formatnum:12345.5}}", Dialect.of("de"))[0] == "12.345,5"
 
 
+def test_the_built_in_rules_are_english():
+    page = "{{ordinal|3}} {{NOR}} {{#if:x|{{=}}}}"
+    assert render_cell(page, Dialect.of("en-GB"))[0] == "3rd Norway ="
+    assert render_cell(page, Dialect.of("pt"))[0] == "{{Ordinal|3}} {{NOR}} ="
+
+
 def test_an_unknown_template_stays_in_its_cell(table):
     assert table("! {{x|a!!b||\n|c}} !! d\n|-\n| 1 || 2").header == [["{{X|a!!b|||c}}", "d"]]
 

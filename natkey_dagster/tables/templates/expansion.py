@@ -34,7 +34,7 @@ class Templates:
     def __init__(self, dialect: Dialect) -> None:
         self._language = dialect.language
         self._prefixes = {*_PREFIXES, dialect.template_namespace} - {""}
-        self._rules = rules_of(dialect.templates)
+        self._rules = rules_of(dialect.templates, dialect.language)
         self._calls = Memo(self._expand_call)
         self._names = Memo(self._look_up, 500_000)
 

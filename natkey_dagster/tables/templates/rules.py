@@ -13,7 +13,9 @@ from natkey_dagster.tables.resources import read_toml
 from natkey_dagster.tables.templates.calls import Call
 from natkey_dagster.tables.templates.patterns import compile_rule
 
-_BUILT_IN = ("countries", "subjects", "text", "tables")
+_ENGLISH = ("countries", "subjects", "text", "tables")
+_ENGLISH_CODES = ("", "en", "simple")
+"""Text that declares no language counts as English."""
 _SECTIONS = ("templates", "countries")
 _COUNTRY_RULE = ["[[File:Flag.svg]] [[${0:country}|${name|0:country}]]"]
 
@@ -21,8 +23,10 @@ _COUNTRY_RULE = ["[[File:Flag.svg]] [[${0:country}|${name|0:country}]]"]
 class Rule:
     """What a template shows. Its part in a table follows from the table marks that it writes."""
 
-    def __init__(self, patterns: list[str]) -> None:
+    def __init__(self, patterns: list[str], is_own: bool = False) -> None:
         self._patterns = patterns
+        self.is_own = is_own
+        """Whether a user wrote it."""
         last = patterns[-1].strip()
         self.opens = last.startswith("{|")
         self.closes = last.endswith("|}")
@@ -40,19 +44,21 @@ class Rules:
         self.by_name: dict[str, Rule] = {}
         self.countries: dict[str, str] = {}
         self._wild: list[tuple[str, str, Rule]] = []
-        self._country = Rule(_COUNTRY_RULE)
+        self._flags: dict[str, Rule] = {}
 
-    def add(self, document: dict[str, Any]) -> None:
+    def add(self, document: dict[str, Any], is_own: bool = False) -> None:
         for section, entries in document.items():
             if section not in _SECTIONS or not isinstance(entries, dict):
                 raise InputError(f"expected [templates] or [countries], not {section!r}")
+        flag = Rule(_COUNTRY_RULE, is_own)
         for codes, name in document.get("countries", {}).items():
+            self._flags.update(dict.fromkeys(codes.split(), flag))
             self.countries.update(dict.fromkeys(codes.split(), str(name)))
         for names, patterns in document.get("templates", {}).items():
             patterns = [patterns] if isinstance(patterns, str) else patterns
             if not isinstance(patterns, list) or {*map(type, patterns)} != {str}:
                 raise InputError(f"the rule for {names!r} must be a string or a list of strings")
-            rule = Rule(patterns)
+            rule = Rule(patterns, is_own)
             for name in map(spaced, names.lower().split(",")):
                 self.by_name[name] = rule
                 if "*" in name:
@@ -63,19 +69,19 @@ class Rules:
         """The rule for a name, and the part of the name that is its argument 0."""
         lower = name.lower()
         code = name[:1].upper() + name[1:]
-        if code in self.countries:
-            return self._country, code
-        if lower in self.by_name:
-            return self.by_name[lower], name
-        for head, tail, rule in self._wild:
-            if lower.startswith(head) and lower.endswith(tail, len(head)):
-                return rule, name[len(head) : len(name) - len(tail)]
-        return None, name
+        found = [(self._flags.get(code), code), (self.by_name.get(lower), name)]
+        found += [
+            (rule, name[len(head) : len(name) - len(tail)])
+            for head, tail, rule in self._wild
+            if lower.startswith(head) and lower.endswith(tail, len(head))
+        ]
+        found = [each for each in found if each[0]] or [(None, name)]
+        return next((each for each in found if each[0] and each[0].is_own), found[0])
 
     def boundary_pattern(self) -> str:
         """A regular expression for the names of the templates that open or close a table."""
         names = [name for name, rule in self.by_name.items() if rule.opens or rule.closes]
-        return any_of([name for name in names if name[:1] not in "*"], _name_pattern)
+        return any_of([name for name in names if name[:1] not in "*"], _name_pattern) or "(?!)"
 
 
 def _name_pattern(name: str) -> str:
@@ -87,15 +93,19 @@ def spaced(name: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def rules_of(path: Path | None) -> Rules:
-    """The built-in rules, extended by the file's. A faulty rule in the file is reported now."""
+def rules_of(path: Path | None, language: str = "") -> Rules:
+    """The built-in rules, extended by the file's. A faulty rule in the file is reported now.
+
+    Another language's wiki may mean anything by an English template's name.
+    """
     rules = Rules()
-    for name in _BUILT_IN:
+    is_english = language.partition("-")[0] in _ENGLISH_CODES
+    for name in ("mediawiki", *_ENGLISH * is_english):
         rules.add(read_toml(f"templates/{name}.toml"))
     if path is not None:
         try:
             document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            rules.add(document)
+            rules.add(document, is_own=True)
             _check_patterns(document.get("templates", {}))
         except (OSError, ValueError, InputError) as error:
             raise InputError(f"{path}: cannot read these template rules: {error}") from error

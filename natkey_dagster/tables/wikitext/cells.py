@@ -9,6 +9,7 @@ from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Item, Markup
 from natkey_dagster.tables.tags import BLOCK_TAGS, collapse
 from natkey_dagster.tables.templates.expansion import CALLED, templates_of
+from natkey_dagster.tables.wikitext import variants
 from natkey_dagster.tables.wikitext.hidden import remove_hidden
 from natkey_dagster.tables.wikitext.links import Links, trail_of
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
@@ -45,6 +46,7 @@ class Cells:
 
     def __init__(self, dialect: Dialect) -> None:
         self._links = Links(dialect)
+        self._has_variants = dialect.language.partition("-")[0] in variants.LANGUAGES
         self._line = Memo(self._read_line, 1_000_000).__getitem__
 
     def render(self, text: str, is_header: bool = False) -> tuple[str, Markup | None]:
@@ -54,6 +56,8 @@ class Cells:
             text = text.replace(CALLED, "")
         if "&" in text:
             text = text.replace("&nbsp;", "\xa0")
+        if self._has_variants and "-{" in text:
+            text = variants.without_variants(text)
         simple = _SIMPLE.fullmatch(text)
         if simple is None or "  " in text:
             return self._render_any(text, templates, is_header)

@@ -47,7 +47,7 @@ class Marks:
     """Finds the marks in the pages of one wiki."""
 
     def __init__(self, dialect: Dialect) -> None:
-        names = rules_of(dialect.templates).boundary_pattern()
+        names = rules_of(dialect.templates, dialect.language).boundary_pattern()
         prefix = any_of([f"{name}:" for name in ("template", dialect.template_namespace) if name])
         call = rf"\s*+(?:{prefix}|{any_of([INVOKE])}[ \t]*+|)(?P<name>{names})\s*+(?=[|}}])"
         self._brace = re.compile(r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|" + f"{call}|{_UNFINISHED_NAME}))")

@@ -30,9 +30,12 @@ def visible(text: str) -> str:
 
 
 def _character(reference: re.Match[str]) -> str:
-    """Unlike a browser, MediaWiki leaves &notes; alone, although it begins with &not."""
-    name = reference[0][1:]
-    return unescape(reference[0]) if name[0] == "#" else html5.get(name, reference[0])
+    """Unlike a browser, MediaWiki leaves alone &notes; and a number that is no character."""
+    written = reference[0]
+    if written[1] != "#":
+        return html5.get(written[1:], written)
+    number = int(written[3:-1], 16) if written[2] in "xX" else int(written[2:-1])
+    return written if 0xD800 <= number < 0xE000 or number > 0x10FFFF else unescape(written)
 
 
 def quotes_to_tags(line: str) -> str:
