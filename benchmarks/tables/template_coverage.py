@@ -13,10 +13,10 @@ from pathlib import Path
 
 from benchmarks.tables.pages import last_revisions
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.templates.calls import find_calls, split_call
-from natkey_dagster.tables.templates.expansion import CALLED, templates_of
+from natkey_dagster.tables.wikitext.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.scan import scan
+from natkey_dagster.templates.calls import find_calls, split_call
 
 
 def calls_in(text: str) -> Iterator[str]:

@@ -2,10 +2,10 @@ import pytest
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.templates.calls import Call, NotRenderedError
-from natkey_dagster.tables.templates.rules import rules_of
 from natkey_dagster.tables.wikitext.cells import render_cell
 from natkey_dagster.tables.wikitext.page import read_wikitext
+from natkey_dagster.templates.rules.call import Call, NotRenderedError
+from natkey_dagster.templates.rules.rules import rules_of
 
 TEXTS = {
     "{{CHN}}": "China",

@@ -15,9 +15,9 @@ from natkey_dagster.dumps.writing import write_export
 from natkey_dagster.errors import LimitError
 from natkey_dagster.progress import say, track
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.templates.calls import find_calls
 from natkey_dagster.tables.wikitext.page import read_wikitext
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
+from natkey_dagster.templates.calls import find_calls
 
 CHARACTERS_PER_TEMPLATE = 10_000
 """Of old revisions' calls, the wiki is asked about this much for each template, shortest first."""

@@ -8,8 +8,8 @@ from natkey_dagster.tables.items import BREAK, items_of, pages_and_anchors
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Item, Markup
 from natkey_dagster.tables.tags import BLOCK_TAGS, collapse
-from natkey_dagster.tables.templates.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext import variants
+from natkey_dagster.tables.wikitext.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.hidden import remove_hidden
 from natkey_dagster.tables.wikitext.links import Links, trail_of
 from natkey_dagster.tables.wikitext.preprocess import strip_tags

@@ -2,7 +2,7 @@
 
 import re
 
-from natkey_dagster.tables.templates.expansion import CALLED
+from natkey_dagster.tables.wikitext.expansion import CALLED
 
 _OTHER_LINE = re.compile(r"\n(?:!|\|\+)")
 _CONTENT = re.compile(r"\n|-\{|<[A-Za-z]++\s[^<>]*+$")

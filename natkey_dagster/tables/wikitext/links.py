@@ -5,9 +5,9 @@ from functools import cache
 from html import unescape
 from urllib.parse import unquote
 
+from natkey_dagster.resources import read_toml
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.memo import Memo
-from natkey_dagster.tables.resources import read_toml
 from natkey_dagster.tables.table import Item
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
 from natkey_dagster.tables.wikitext.styles import strip_styles
@@ -32,7 +32,7 @@ _Link = tuple[str, Item | None, str | None]
 
 @cache
 def _names() -> dict[str, frozenset[str]]:
-    names = read_toml("wikitext/names.toml")
+    names = read_toml("tables/wikitext/names.toml")
     return {kind: frozenset(words.replace("\n", "").split("|")) for kind, words in names.items()}
 
 

@@ -9,12 +9,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from enum import IntEnum
 
-from natkey_dagster.tables.alternation import any_of
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.templates.calls import call_ends
-from natkey_dagster.tables.templates.expansion import INVOKE, templates_of
-from natkey_dagster.tables.templates.rules import rules_of
+from natkey_dagster.tables.wikitext.expansion import INVOKE, templates_of
 from natkey_dagster.tables.wikitext.preprocess import MASKED_TAGS, mask
+from natkey_dagster.templates.alternation import any_of
+from natkey_dagster.templates.calls import call_ends
+from natkey_dagster.templates.rules.rules import rules_of
 
 _TAG = re.compile(rf"<(?:!--|({any_of(['table', '/table', *MASKED_TAGS])})\b((?:\s[^<>]*+)?>)?)")
 _CLOSER = re.compile(r"\}(?<=\|\})(?<![^\n \t]\|\})")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from natkey_dagster.tables.alternation import any_of
 from natkey_dagster.tables.limits import MAX_NESTING, check_limit
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
+from natkey_dagster.templates.alternation import any_of
 
 _TAGS = ("table", "caption", "tr", "td", "th")
 _TAG_START = rf"<({any_of([*_TAGS, *('/' + tag for tag in _TAGS)])})(?=[\s/>])"

@@ -12,8 +12,8 @@ from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.row_roles import arrange
 from natkey_dagster.tables.table import Markup, Table
-from natkey_dagster.tables.templates.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.cells import cells_of
+from natkey_dagster.tables.wikitext.expansion import CALLED, templates_of
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells, split_data_lines
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
 from natkey_dagster.tables.wikitext.preprocess import strip_tags

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from natkey_dagster.tables.alternation import any_of
+from natkey_dagster.templates.alternation import any_of
 
 _LITERAL = ("nowiki", "pre", "source", "syntaxhighlight", "math", "chem", "ce", "hiero")
 _UNSEEN = (

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from natkey_dagster.tables.templates import arithmetic, dates, numbers, units
-from natkey_dagster.tables.templates.calls import Call
+from natkey_dagster.templates.rules import arithmetic, dates, numbers, units
+from natkey_dagster.templates.rules.call import Call
 
 _EARLY_GAMES = re.compile(r"19[0-9]{2}\b")
 

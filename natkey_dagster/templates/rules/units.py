@@ -5,8 +5,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from natkey_dagster.tables.resources import read_toml
-from natkey_dagster.tables.templates.calls import Call, NotRenderedError
+from natkey_dagster.resources import read_toml
+from natkey_dagster.templates.rules.call import Call, NotRenderedError
 
 _NUMBER = re.compile(r"[-−+]?(?=\.?[0-9])[0-9,]{0,24}(?:\.[0-9]{1,12})?")
 _RANGES = {"-": "–", "–": "–", "to": " to ", "and": " and ", "or": " or ", "x": " × ", "by": " by "}
@@ -25,7 +25,7 @@ class Unit(NamedTuple):
 
 @cache
 def _units() -> dict[str, Unit]:
-    rows = read_toml("templates/units.toml").items()
+    rows = read_toml("templates/rules/units.toml").items()
     return {code: Unit(*row) for codes, row in rows for code in codes.split()}
 
 

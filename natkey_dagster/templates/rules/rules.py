@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.alternation import any_of
-from natkey_dagster.tables.resources import read_toml
-from natkey_dagster.tables.templates.calls import Call
-from natkey_dagster.tables.templates.patterns import compile_rule
+from natkey_dagster.resources import read_toml
+from natkey_dagster.templates.alternation import any_of
+from natkey_dagster.templates.rules.call import Call
+from natkey_dagster.templates.rules.patterns import compile_rule
 
 _ENGLISH = ("countries", "subjects", "text", "tables")
 _ENGLISH_CODES = ("", "en", "simple")
@@ -101,7 +101,7 @@ def rules_of(path: Path | None, language: str = "") -> Rules:
     rules = Rules()
     is_english = language.partition("-")[0] in _ENGLISH_CODES
     for name in ("mediawiki", *_ENGLISH * is_english):
-        rules.add(read_toml(f"templates/{name}.toml"))
+        rules.add(read_toml(f"templates/rules/{name}.toml"))
     if path is not None:
         try:
             document = tomllib.loads(path.read_text(encoding="utf-8-sig"))

@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from natkey_dagster.tables.templates.calls import Call, NotRenderedError
+from natkey_dagster.templates.rules.call import Call, NotRenderedError
 
 _MONTHS = (
     "January", "February", "March", "April", "May", "June",

@@ -7,14 +7,9 @@ from functools import lru_cache
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.limits import MAX_GROWTH, check_limit
 from natkey_dagster.tables.memo import Memo
-from natkey_dagster.tables.templates.calls import (
-    WHOLE_CALL,
-    Call,
-    NotRenderedError,
-    find_calls,
-    split_call,
-)
-from natkey_dagster.tables.templates.rules import Rule, rules_of, spaced
+from natkey_dagster.templates.calls import WHOLE_CALL, find_calls, split_call
+from natkey_dagster.templates.rules.call import Call, NotRenderedError
+from natkey_dagster.templates.rules.rules import Rule, rules_of, spaced
 
 CALLED = "\x01"
 """Precedes what a call expanded to, so that a cell can count its templates."""

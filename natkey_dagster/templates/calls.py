@@ -1,11 +1,12 @@
 """Find template calls in wikitext, and split them into arguments."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
 
-from natkey_dagster.tables.limits import MAX_NESTING, check_limit
+from natkey_dagster.errors import LimitError
+
+MAX_DEPTH = 100
+"""Calls within calls, as in MediaWiki."""
 
 
 def _after_two_braces(depth: int) -> str:
@@ -24,36 +25,6 @@ _ARGUMENT_MARK = re.compile(r"\[\[|\]\]|\{\{|\}\}|[|=]")
 _PIPE_IN_LINK = re.compile(r"\[\[[^\[\]|]*+\|")
 
 
-class NotRenderedError(Exception):
-    """A function cannot tell what this call shows, so the call keeps its canonical text."""
-
-
-@dataclass
-class Call:
-    """A call's expanded arguments by name or number, and what its wiki knows."""
-
-    arguments: dict[str, str]
-    language: str
-    countries: Mapping[str, str]
-
-    def get(self, name: str) -> str:
-        return self.arguments.get(name, "")
-
-    @property
-    def positional(self) -> list[str]:
-        """The unnamed arguments that are not empty."""
-        return [v for name, v in self.arguments.items() if v and name.isdigit() and name != "0"]
-
-    @cached_property
-    def stems(self) -> set[str]:
-        """Holds "writer" if writer1 or writer2 is filled, and "gold_" if gold_NOR is."""
-        return {
-            name[: name.find("_") + 1] or name.rstrip("0123456789")
-            for name, value in self.arguments.items()
-            if value
-        }
-
-
 def find_calls(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each outermost {{call}} or {{{parameter}}}. Stray braces are text."""
     opened: list[list[int]] = []
@@ -66,9 +37,8 @@ def find_calls(text: str) -> Iterator[tuple[int, int]]:
             inner.append((left, right))
         else:
             opened.append([left, right - left])
-            check_limit(
-                sum(count for _, count in opened) // 2, MAX_NESTING, "templates open at once"
-            )
+            if sum(count for _, count in opened) // 2 > MAX_DEPTH:
+                raise LimitError(f"more than {MAX_DEPTH} templates open at once")
         if inner and not opened:
             yield from inner
             inner.clear()

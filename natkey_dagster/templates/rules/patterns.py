@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.templates.calls import Call
-from natkey_dagster.tables.templates.functions import FUNCTIONS
+from natkey_dagster.templates.rules.call import Call
+from natkey_dagster.templates.rules.functions import FUNCTIONS
 
 Part = Callable[[Call, str], str | None]
 """Gives a part's text for a call and the current repeat number, or None if it is not filled."""

@@ -2,8 +2,8 @@
 
 import re
 
-from natkey_dagster.tables.templates.arithmetic import evaluate
-from natkey_dagster.tables.templates.calls import Call, NotRenderedError
+from natkey_dagster.templates.rules.arithmetic import evaluate
+from natkey_dagster.templates.rules.call import Call, NotRenderedError
 
 _DECIMAL = re.compile(r"([0-9]+)(\.[0-9]+)?")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,18})?")

@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Callable
 
-from natkey_dagster.tables.templates.calls import NotRenderedError
+from natkey_dagster.templates.rules.call import NotRenderedError
 
 _TOKEN = re.compile(r"[0-9.]++|round|\S")
 _MAX_LENGTH = 200

@@ -1,9 +1,0 @@
-"""The TOML files that ship with this package."""
-
-import tomllib
-from importlib.resources import files
-from typing import Any
-
-
-def read_toml(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))

@@ -1,0 +1,1 @@
+"""MediaWiki's template language and Lua modules."""
