@@ -18,18 +18,19 @@ def within_reach(rank: int, count: int, others: int) -> range:
 def best_pairs(scores: Mapping[tuple[int, int], float]) -> list[tuple[int, int]]:
     """The pairs, out of those scored, that share no member and have the highest total.
 
-    Scores are positive. Nearly always no two pairs compete, and then no solver is needed.
+    Scores are positive. Nearly always each can have its favourite, and then no solver is needed.
     """
-    lefts = {left: index for index, left in enumerate(sorted({left for left, _ in scores}))}
-    rights = {right: index for index, right in enumerate(sorted({right for _, right in scores}))}
-    if len(lefts) == len(rights) == len(scores):
-        return list(scores)
-    if len(lefts) == 1 or len(rights) == 1:
-        return [max(sorted(scores), key=scores.__getitem__)]
+    ranked = sorted(sorted(scores, reverse=True), key=scores.__getitem__)
+    for side in (0, 1):
+        favourites = list({pair[side]: pair for pair in ranked}.values())
+        if len({pair[1 - side] for pair in favourites}) == len(favourites):
+            return favourites
 
     import numpy as np
     from scipy.optimize import linear_sum_assignment
 
+    lefts = {left: index for index, left in enumerate(sorted({left for left, _ in scores}))}
+    rights = {right: index for index, right in enumerate(sorted({right for _, right in scores}))}
     matrix = np.zeros((len(lefts), len(rights)))
     for (left, right), score in scores.items():
         matrix[lefts[left], rights[right]] = score

@@ -10,6 +10,8 @@ import numpy as np
 from natkey_dagster.tables.table import Table
 
 TOKENS_PER_CELL = 10
+MAX_CELLS = 2000
+"""Of a larger table, the bag holds the first and last rows."""
 COMMONEST = 5
 """A word in more tables than this weighs no less than one in this many."""
 
@@ -25,7 +27,10 @@ class Vocabulary(dict[str, int]):
         return self[word]
 
     def bag(self, table: Table) -> Bag:
-        cells = chain([table.caption], *table.header, *table.rows)
+        rows, each_end = table.rows, MAX_CELLS // 2 // (table.width or 1) + 1
+        if len(rows) > 2 * each_end:
+            rows = rows[:each_end] + rows[-each_end:]
+        cells = chain([table.caption], *table.header, *rows)
         counts = Counter(chain.from_iterable(map(_words, cells)))
         repeats = [_repeats(word, count) for word, count in counts.items() if count > 1]
         bits = np.fromiter(map(self.__getitem__, chain(counts, *repeats)), np.intp)

@@ -1,270 +1,146 @@
-"""A table's history as a log of what happened to its rows, and the rows rebuilt from that log.
+"""A table's history as a log of what happened to its rows.
 
-Rows are told apart by their key and columns by their ids, so the order of either is not logged.
+Rows are told apart by their entity and columns by their ids, so the order of either is not logged.
 Totals are no entities and stay out of the log.
 """
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import count
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
+from natkey_dagster.histories.edits import Change, Edit, Rows, replay
 from natkey_dagster.histories.history import History
+from natkey_dagster.histories.reverts import Transition, mark_reverts
+from natkey_dagster.histories.rows import Step, follow_rows
+from natkey_dagster.histories.states import Keys, State
 
-REVERT_RADIUS = 15
-"""How many edits a revert may reach back."""
+__all__ = ["Change", "Edit", "Rows", "edits_from", "edits_of", "has_log", "replay"]
 
-Cells = list[str]
-Pair = tuple[int, int]
-Rows = dict[int, dict[int, str]]
-"""The cells of each entity, by column id."""
-
-
-class Change(NamedTuple):
-    """One entry of the log. `cells` and `column_ids` belong to rows that came or went."""
-
-    kind: str
-    """row_added, row_removed, cell_changed, column_added, column_removed or column_renamed."""
-    schema: int
-    entity: int | None = None
-    """The number that a row keeps through the history, also while it is away."""
-    key_value: Sequence[str] | None = None
-    column_id: int | None = None
-    column_name: str | None = None
-    old_value: str | None = None
-    new_value: str | None = None
-    cells: Sequence[str] | None = None
-    column_ids: Sequence[int] | None = None
+_NO_CELL = (None, None, None, None)
 
 
-class Edit(NamedTuple):
-    """The changes that one revision made to one table."""
-
-    revision_id: int
-    timestamp: int
-    changes: list[Change]
-    reverted_by: int | None = None
-    is_revert: bool = False
+def has_log(history: History) -> bool:
+    """Whether it ever was a data table, so that no later revision can take its log away."""
+    return any(version.table.kind == "data" for version in history.versions)
 
 
-class _State(NamedTuple):
-    """What the log knows of a version. A table that is away has no rows and no columns."""
-
-    rows: list[Cells]
-    columns: tuple[int, ...] = ()
-    names: Sequence[str] = ()
-    schema: int = -1
-    key: tuple[int, ...] = ()
-    """Column ids."""
-
-    def cells_in(self, columns: Sequence[int]) -> Callable[[int], tuple[str, ...]]:
-        """A function from a row's position to its cells in these columns."""
-        rows, positions = self.rows, [self.columns.index(column) for column in columns]
-        return lambda row: tuple([rows[row][position] for position in positions])
-
-
-def edits_of(history: History, keys: Mapping[int, Sequence[int]]) -> list[Edit]:
+def edits_of(history: History, keys: Keys) -> list[Edit]:
     """The log of a history, given the key columns of those of its schemas that have a key."""
-    if not keys:
-        return []
-    entities, log, before = _Entities(), _Log(), _State([])
-    for revision_id, timestamp, after in _states(history, keys):
-        if changes := [*_column_changes(before, after), *entities.follow(before, after)]:
-            log.add(Edit(revision_id, timestamp, changes), before, after)
-        before = after
-    return log.edits
+    return edits_from(follow_rows(history, keys))
 
 
-def replay(changes: Iterable[Change], rows: Rows | None = None) -> Rows:
-    """Apply changes to `rows`, in place, or to the nothing with which a history starts."""
-    rows = {} if rows is None else rows
-    for change in changes:
-        match change:
-            case Change("row_added", entity=int(entity)):
-                rows[entity] = dict(zip(change.column_ids or (), change.cells or (), strict=True))
-            case Change("row_removed", entity=int(entity)):
-                del rows[entity]
-            case Change("cell_changed", entity=int(entity), column_id=int(id_), new_value=str(new)):
-                rows[entity][id_] = new
-            case Change("column_added", column_id=int(id_)):
-                for cells in rows.values():
-                    cells[id_] = ""
-            case Change("column_removed", column_id=int(id_)):
-                for cells in rows.values():
-                    del cells[id_]
-    return rows
+def edits_from(steps: Iterable[Step]) -> list[Edit]:
+    transitions = [each for each in _transitions(steps) if each.edit.changes]
+    mark_reverts(transitions)
+    return [each.edit for each in transitions]
 
 
-def _states(
-    history: History, keys: Mapping[int, Sequence[int]]
-) -> Iterator[tuple[int, int, _State]]:
-    """Revision, time and state of each version and removal.
+def _transitions(steps: Iterable[Step]) -> Iterator[Transition]:
+    """Each version's coming, and its going unless the next one takes its place."""
+    last: Step | None = None
+    before, checksum = None, 0
+    for step in steps:
+        version = step.state.version
+        if last:
+            checksum += _checksum(step, [*step.pairs, *step.added])
+            checksum -= _checksum(last, [*step.pairs.values(), *step.removed])
+            if last.state.version.end_revision_id != version.revision_id:
+                yield _removal(last, before)
+                last = before = None
+        if not last:
+            changes = _whole_rows("row_added", step, range(len(step.entities)))
+        elif last.state.version.reader != version.reader:
+            changes, before = list(_across_readers(last, step)), object()
+        else:
+            changes = _changes(last, step)
+        after = version.schema, checksum
+        edit = Edit(version.revision_id, version.valid_from, version.comment, changes)
+        yield Transition(edit, before, after, version.restores)
+        last, before = step, after
+    if last and last.state.version.end_revision_id is not None:
+        yield _removal(last, before)
 
-    A schema without a key goes on with the key before it, or failing that with whole rows.
-    """
-    key: tuple[int, ...] = ()
-    names: dict[int, list[str]] = {}
-    successors = [version.revision_id for version in history.versions[1:]]
-    for version, successor in zip(history.versions, [*successors, None], strict=True):
-        table, columns, schema = version.table, version.column_ids, version.schema
-        if schema in keys:
-            key = tuple([columns[position] for position in keys[schema]])
-        if schema not in names:
-            names[schema] = table.column_names
-        usable = key if set(key).issubset(columns) else ()
-        state = _State(table.entity_rows, columns, names[schema], schema, usable)
-        yield version.revision_id, version.valid_from, state
-        if version.end_revision_id not in (None, successor):
-            yield version.end_revision_id or 0, version.valid_to or 0, _State([])
+
+def _checksum(step: Step, rows: Iterable[int]) -> int:
+    """A sum, so that it follows an edit at the cost of the rows that changed."""
+    return sum([hash((step.entities[row], *step.state.rows[row])) for row in rows])
 
 
-def _column_changes(before: _State, after: _State) -> Iterator[Change]:
-    if before.schema == after.schema or not before.columns or not after.columns:
+def _removal(last: Step, before: object) -> Transition:
+    version = last.state.version
+    changes = _whole_rows("row_removed", last, range(len(last.entities)))
+    edit = Edit(version.end_revision_id or 0, version.valid_to or 0, version.end_comment, changes)
+    return Transition(edit, before, None, version.end_restores)
+
+
+def _changes(last: Step, step: Step) -> list[Change]:
+    return [
+        *_column_changes(last.state, step.state),
+        *_whole_rows("row_removed", last, step.removed),
+        *_whole_rows("row_added", step, step.added),
+        *_cell_changes(last.state, step),
+    ]
+
+
+def _across_readers(last: Step, step: Step) -> Iterator[Change]:
+    """Two readers differ on templates and on a table's layout. That is no editor's doing."""
+    is_reshaped = last.state.version.schema != step.state.version.schema
+    doubtful = {
+        entity
+        for each in (last, step)
+        for entity, markup in zip(each.entities, each.state.markup, strict=True)
+        if is_reshaped or any(cell and cell.templates for cell in markup)
+    }
+    changes = [change for change in _changes(last, step) if change.entity is not None]
+    yield from (change for change in changes if change.entity not in doubtful)
+    reread = doubtful if is_reshaped else doubtful & {change.entity for change in changes}
+    rows = [row for row, entity in enumerate(step.entities) if entity in reread]
+    yield from _whole_rows("row_reread", step, rows)
+    for entity in sorted(reread.difference(step.entities)):
+        yield Change("row_reread", last.state.version.schema, entity)
+
+
+def _column_changes(before: State, after: State) -> Iterator[Change]:
+    old_schema, schema = before.version.schema, after.version.schema
+    if old_schema == schema:
         return
     old = dict(zip(before.columns, before.names, strict=True))
     new = dict(zip(after.columns, after.names, strict=True))
     for column, name in old.items():
         if column not in new:
-            yield Change("column_removed", before.schema, column_id=column, column_name=name)
+            yield Change("column_removed", old_schema, column_id=column, column_name=name)
     for column, name in new.items():
-        change = Change("column_added", after.schema, column_id=column, column_name=name)
+        change = Change("column_added", schema, column_id=column, column_name=name)
         if column not in old:
             yield change
         elif old[column] != name:
             yield change._replace(kind="column_renamed", old_value=old[column], new_value=name)
 
 
-class _Entities:
-    """Numbers the rows of one state after another."""
-
-    def __init__(self) -> None:
-        self._numbers: list[int] = []
-        self._away: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        self._unused = count()
-
-    def follow(self, before: _State, after: _State) -> Iterator[Change]:
-        old_numbers = self._numbers
-        head, tail = _unchanged_ends(before, after)
-        old, new = range(head, len(before.rows) - tail), range(head, len(after.rows) - tail)
-        self._numbers = numbers = [*old_numbers[:head], *new, *old_numbers[old.stop :]]
-        if not old and not new:
-            return
-        pairs, removed, added = _pair_rows(before, after, old, new)
-        old_key = before.cells_in(before.key or before.columns)
-        new_key = after.cells_in(after.key or after.columns)
-        for row in removed:
-            self._away[old_key(row)].append(old_numbers[row])
-            yield _whole_row("row_removed", before, row, old_numbers[row], old_key(row))
-        for row in added:
-            away = self._away.get(key := new_key(row))
-            numbers[row] = away.pop(0) if away else next(self._unused)
-            yield _whole_row("row_added", after, row, numbers[row], key)
-        for old_row, row in pairs:
-            numbers[row] = old_numbers[old_row]
-            if before.columns != after.columns or before.rows[old_row] != after.rows[row]:
-                key_value = new_key(row) if after.key else None
-                for cell in _changed_cells(before, after, old_row, row):
-                    yield Change("cell_changed", after.schema, numbers[row], key_value, *cell)
+def _whole_rows(kind: str, step: Step, rows: Sequence[int]) -> list[Change]:
+    if not rows:
+        return []
+    state, entities = step.state, step.entities
+    schema, cells, key_of = state.version.schema, state.rows, state.key_of
+    return [
+        Change(
+            kind, schema, entities[row], key_of(cells[row]), *_NO_CELL, cells[row], state.columns
+        )
+        for row in rows
+    ]
 
 
-def _unchanged_ends(before: _State, after: _State) -> Pair:
-    """How many rows at the top and at the bottom are as they were. Most edits touch few rows."""
-    if before.columns != after.columns:
-        return 0, 0
-    old, new = before.rows, after.rows
-    if old == new:
-        return len(old), 0
-    head, tail, shorter = 0, 0, min(len(old), len(new))
-    while head < shorter and old[head] == new[head]:
-        head += 1
-    while head + tail < shorter and old[~tail] == new[~tail]:
-        tail += 1
-    return head, tail
-
-
-def _pair_rows(
-    before: _State, after: _State, old: Sequence[int], new: Sequence[int]
-) -> tuple[list[Pair], Sequence[int], Sequence[int]]:
-    """The old and new position of the rows that stayed; the rows removed; the rows added.
-
-    Equal rows pair first, so that rows which share a key value are not mixed up.
-    """
-    shared = [column for column in after.columns if column in before.columns]
-    pairs: list[Pair] = []
-    for columns in (shared, after.key, before.key if before.key != after.key else ()):
-        if not (old and new and columns and set(columns).issubset(shared)):
+def _cell_changes(before: State, step: Step) -> Iterator[Change]:
+    """The old text is None in a column that is new."""
+    after, schema = step.state, step.state.version.schema
+    position = {column: at for at, column in enumerate(before.columns)}
+    old_positions = [position.get(column) for column in after.columns]
+    for row, old_row in sorted(step.pairs.items()):
+        old, new = before.rows[old_row], after.rows[row]
+        if old == new and before.columns == after.columns:
             continue
-        old_cells, new_cells = before.cells_in(columns), after.cells_in(columns)
-        waiting: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
-        for row in old:
-            waiting[old_cells(row)].append(row)
-        unpaired = []
-        for row in new:
-            if equal := waiting.get(new_cells(row)):
-                pairs.append((equal.popleft(), row))
-            else:
-                unpaired.append(row)
-        old, new = sorted(row for rows in waiting.values() for row in rows), unpaired
-    return sorted(pairs, key=lambda pair: pair[1]), old, new
-
-
-def _whole_row(kind: str, state: _State, row: int, entity: int, key: tuple[str, ...]) -> Change:
-    key_value = key if state.key else None
-    return Change(
-        kind, state.schema, entity, key_value, cells=state.rows[row], column_ids=state.columns
-    )
-
-
-def _changed_cells(
-    before: _State, after: _State, old_row: int, row: int
-) -> Iterator[tuple[int, str, str | None, str]]:
-    """Column id, name, old and new text. The old text is None in a column that is new."""
-    old = dict(zip(before.columns, before.rows[old_row], strict=True))
-    for column, name, text in zip(after.columns, after.names, after.rows[row], strict=True):
-        if old.get(column, "") != text:
-            yield column, name, old.get(column), text
-
-
-class _Log:
-    """Collects edits, and marks those that undo others."""
-
-    def __init__(self) -> None:
-        self.edits: list[Edit] = []
-        self._standing: list[tuple[int, _State]] = []
-        """The edits that are neither reverted nor reverts, each with the state before it."""
-
-    def add(self, edit: Edit, before: _State, after: _State) -> None:
-        if undone := self._undone_by(edit, after):
-            for index, _ in self._standing[undone]:
-                self.edits[index] = self.edits[index]._replace(reverted_by=edit.revision_id)
-            del self._standing[undone]
-            edit = edit._replace(is_revert=True)
-        elif self.edits:  # Removing a table is no revert of its creation.
-            self._standing.append((len(self.edits), before))
-        self.edits.append(edit)
-
-    def _undone_by(self, edit: Edit, after: _State) -> slice | None:
-        """All edits since the state that is back, or the one whose changes are all taken back."""
-        for depth in reversed(range(len(self._standing))[-REVERT_RADIUS:]):
-            index, before = self._standing[depth]
-            if before.schema == after.schema and before.rows == after.rows:
-                return slice(depth, None)
-            if _are_opposite(self.edits[index].changes, edit.changes):
-                return slice(depth, depth + 1)
-        return None
-
-
-def _are_opposite(first: list[Change], second: list[Change]) -> bool:
-    if len(first) != len(second):
-        return False
-    steps = set(map(_step, first))
-    return all((what, new, old) in steps for what, old, new in map(_step, second))
-
-
-def _step(change: Change) -> tuple[object, object, object]:
-    """What changed, from what and to what. None stands for not being there."""
-    what = (change.entity, change.column_id)
-    if change.kind in ("cell_changed", "column_renamed"):
-        return what, change.old_value, change.new_value
-    content = tuple(change.cells or ())
-    return (what, None, content) if change.kind.endswith("added") else (what, content, None)
+        whose = schema, step.entities[row], after.key_of(new)
+        for column, name, at, text in zip(
+            after.columns, after.names, old_positions, new, strict=True
+        ):
+            was = None if at is None else old[at]
+            if text != (was or ""):
+                yield Change("cell_changed", *whose, column, name, was, text)

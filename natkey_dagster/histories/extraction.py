@@ -36,6 +36,8 @@ class Snapshot(NamedTuple):
     checksum: int | None
     """Of the revision's text. None if that is hidden or rejected, which is not a blanked page."""
     placements: tuple[Placement, ...] = ()
+    comment: str | None = ""
+    restores: Moment | None = None
 
 
 class Content(NamedTuple):
@@ -43,6 +45,7 @@ class Content(NamedTuple):
 
     first_seen: Moment
     table: Table
+    reader: int = 1
 
 
 class Rejection(NamedTuple):

@@ -24,6 +24,15 @@ class Version:
     end_revision_id: int | None = None
     """The revision that changed or removed this version; None while it stands."""
     valid_to: int | None = None
+    reader: int = 1
+    """Versions that differ in this were read by different readers."""
+    comment: str | None = ""
+    """The edit summary of `revision_id`; None if it is hidden or unknown."""
+    restores: int | None = None
+    """The time of an earlier revision whose whole text `revision_id` brought back."""
+    end_comment: str | None = ""
+    end_restores: int | None = None
+    """The same of `end_revision_id`, if that removed the table."""
 
 
 @dataclass(slots=True)

@@ -1,21 +1,21 @@
 """Tables matched across the revisions of a page.
 
 Section 3.1 of Bornemann et al. (2020) asks only for a bag-of-words match. The thresholds here are
-the defaults of that group's later matcher, with three departures: identical texts are paired
-before any bag is built, tables still on the page are tried before removed ones, and a table that
-is rewritten under the same header and section keeps its history. Most edits change tables in place,
-each under a header of its own, and need no bags at all.
+the defaults of that group's later matcher, with four departures: identical texts are paired
+before any bag is built, tables still on the page are tried before removed ones, and a table keeps
+its history if it is rewritten under the same header and section, or around the same key values.
+Most edits change tables in place, each under a header of its own, and need no bags at all.
 
 A decision uses only earlier revisions, so appending revisions never changes an id.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from natkey_dagster.histories.bags import Bag, Vocabulary
-from natkey_dagster.histories.comparison import Round, pair_similar
-from natkey_dagster.histories.extraction import Content, Snapshot
+from natkey_dagster.histories.comparison import Round, pair_identical, pair_similar, pair_translated
+from natkey_dagster.histories.extraction import Content, Placement, Snapshot
 from natkey_dagster.histories.history import History, Version
 from natkey_dagster.histories.track import Track
 
@@ -92,15 +92,40 @@ class _Matcher:
         self._removed: dict[Track, None] = {}
         self._holders: dict[int, dict[Track, None]] = {}
         """For each content id, the tracks that ever had it."""
-        self._layout: list[tuple[int, str]] = []
+        self._placements: tuple[Placement, ...] = ()
         self._lineup: Lineup = {}
 
     def step(self, snapshot: Snapshot) -> Lineup:
-        layout = [(each.content_id, each.section) for each in snapshot.placements]
-        if layout == self._layout:
-            return self._lineup
+        if snapshot.placements != self._placements:
+            if not self._edit_in_place(snapshot):
+                self._rearrange(snapshot)
+            self._placements = snapshot.placements
+        return self._lineup
+
+    def _edit_in_place(self, snapshot: Snapshot) -> bool:
+        """Follow the commonest edit at the cost of the tables that it changed, if this is one."""
+        old, new = self._placements, snapshot.placements
+        if not len(old) == len(new) == len(self._lineup):
+            return False
+        edited = {
+            at: self._live[at]
+            for at, (was, now) in enumerate(zip(old, new, strict=True))
+            if was.content_id != now.content_id or was.section != now.section
+        }
+        if len({track.column_names for track in edited.values()}) < len(edited) or not all(
+            self._fits(track, new[at]) and track in self._holders.get(new[at].content_id, [track])
+            for at, track in edited.items()
+        ):
+            return False
+        self._lineup = self._lineup | {
+            at: self._advance(track, snapshot, at) for at, track in edited.items()
+        }
+        return True
+
+    def _rearrange(self, snapshot: Snapshot) -> None:
+        layout = snapshot.placements
         # A rejected table has a position but no content. What stood there is taken to stand on.
-        new = {at: content for at, (content, _) in enumerate(layout) if content in self._contents}
+        new = {at: content for at, (content, *_) in enumerate(layout) if content in self._contents}
         matched = self._match(new, layout) if self.histories else {}
         kept, unread = set(matched.values()), []
         for track in self._live:
@@ -109,29 +134,31 @@ class _Matcher:
             if track.position < len(layout) and track.position not in new:
                 unread.append(track)
             else:
-                track.close(snapshot.moment)
+                track.remove(snapshot)
                 self._removed[track] = None
         self._live = [matched.get(at) or self._start(snapshot, at) for at in new]
-        for track, (at, content_id) in zip(self._live, new.items(), strict=True):
-            track.position = at
-            track.advance(
-                snapshot.moment, snapshot.placements[at], self._contents[content_id].table
-            )
-            self._removed.pop(track, None)
-            self._holders.setdefault(content_id, {})[track] = None
-        self._layout = layout
-        self._lineup = {track.position: (track.history, track.last) for track in self._live}
+        self._lineup = {
+            at: self._advance(track, snapshot, at)
+            for track, at in zip(self._live, new, strict=True)
+        }
         self._live = sorted(self._live + unread, key=lambda track: track.position)
-        return self._lineup
+
+    def _advance(self, track: Track, snapshot: Snapshot, at: int) -> tuple[History, Version]:
+        placement = snapshot.placements[at]
+        track.position = at
+        track.advance(snapshot, placement, self._contents[placement.content_id])
+        self._removed.pop(track, None)
+        self._holders.setdefault(placement.content_id, {})[track] = None
+        return track.history, track.last
 
     def _start(self, snapshot: Snapshot, position: int) -> Track:
         table_id = f"{self._id_prefix}-{snapshot.moment.revision_id}-{position}"
         self.histories.append(History(table_id, page_id=self._page_id))
         return Track(self.histories[-1], self._title)
 
-    def _match(self, new: dict[int, int], layout: list[tuple[int, str]]) -> dict[int, Track]:
+    def _match(self, new: dict[int, int], layout: Sequence[Placement]) -> dict[int, Track]:
         """The track that each position continues. `new` maps positions to content ids."""
-        matched = self._unchanged(new)
+        matched = pair_identical(self._live, new, self._holders)
         in_place = self._in_place(new, layout, matched)
         headers = {track.column_names for track in in_place.values()}
         if len(new) == len(self._live) == len(matched) + len(headers):
@@ -145,10 +172,14 @@ class _Matcher:
             waiting = {at: content_id for at, content_id in new.items() if at not in matched}
             if old and waiting:
                 matched |= pair_similar(old, waiting, self._bag, round_)
-        return matched | self._in_place(new, layout, matched)
+        matched |= self._in_place(new, layout, matched)
+        taken = set(matched.values())
+        old = [track for track in self._live if track not in taken]
+        tables = {at: self._contents[new[at]].table for at in new if at not in matched}
+        return matched | pair_translated(old, tables) if old and tables else matched
 
     def _in_place(
-        self, new: dict[int, int], layout: list[tuple[int, str]], matched: dict[int, Track]
+        self, new: dict[int, int], layout: Sequence[Placement], matched: dict[int, Track]
     ) -> dict[int, Track]:
         """Unmatched tables that have the position, section and header of an unmatched one."""
         taken = set(matched.values())
@@ -158,32 +189,13 @@ class _Matcher:
             if track not in taken
             and (at := track.position) in new
             and at not in matched
-            and track.last.table.section == layout[at][1]
-            and track.column_names == tuple(self._contents[new[at]].table.column_names)
+            and self._fits(track, layout[at])
         }
 
-    def _unchanged(self, new: dict[int, int]) -> dict[int, Track]:
-        """Identical texts: first in place from both ends of the page, then moved, then restored."""
-        matched: dict[int, Track] = {}
-        taken: set[Track] = set()
-        for direction in (1, -1):
-            for at, track in zip(list(new)[::direction], self._live[::direction], strict=False):
-                if at in matched or track in taken or track.recent[0] != new[at]:
-                    break
-                matched[at] = track
-                taken.add(track)
-        waiting = {at: new[at] for at in new if at not in matched and new[at] in self._holders}
-        tests: tuple[Callable[[Track, int], bool], ...] = (
-            lambda track, content_id: track.history.exists and track.recent[0] == content_id,
-            lambda track, content_id: track.history.exists,
-            lambda track, content_id: True,
+    def _fits(self, track: Track, placement: Placement) -> bool:
+        content = self._contents.get(placement.content_id)
+        return (
+            content is not None
+            and track.last.table.section == placement.section
+            and track.column_names == track.names_in(content.table)
         )
-        for fits in tests:
-            queues = {content: iter(self._holders[content]) for content in waiting.values()}
-            for at, content_id in waiting.items():
-                for track in () if at in matched else queues[content_id]:
-                    if track not in taken and fits(track, content_id):
-                        matched[at] = track
-                        taken.add(track)
-                        break
-        return matched

@@ -3,7 +3,7 @@
 from collections import deque
 
 from natkey_dagster.histories.columns import ColumnMatcher
-from natkey_dagster.histories.extraction import Moment, Placement
+from natkey_dagster.histories.extraction import Content, Placement, Snapshot
 from natkey_dagster.histories.history import History, Version
 from natkey_dagster.tables.table import Table
 
@@ -28,28 +28,44 @@ class Track:
     def last(self) -> Version:
         return self.history.versions[-1]
 
-    def advance(self, moment: Moment, placement: Placement, table: Table) -> None:
+    def names_in(self, table: Table) -> tuple[str, ...]:
+        """A table's column names, which are nearly always those of this track."""
+        if table.header and self.history.versions and table.header == self.last.table.header:
+            return self.column_names
+        return tuple(table.column_names)
+
+    def advance(self, snapshot: Snapshot, placement: Placement, content: Content) -> None:
         """Record the table as this revision has it: a new version unless nothing changed."""
         content_id, line, section = placement
+        moment, table = snapshot.moment, content.table
         if self.history.versions and self.history.exists:
             if self.last.content_id == content_id and self.last.table.section == section:
                 return
-            self.close(moment)
-        self.column_names = tuple(table.column_names)
+            self.last.valid_to, self.last.end_revision_id = moment
+        self.column_names = self.names_in(table)
         column_ids = self._columns.identify(content_id, table, self.column_names)
         schema = self._schemas.setdefault(
             (column_ids, self.column_names, table.kind), len(self._schemas)
         )
         placed = place(table, self.history.id, self._page_title, section, line, moment.revision_id)
-        self.history.versions.append(
-            Version(placed, column_ids, schema, content_id, moment.revision_id, moment.timestamp)
+        version = Version(
+            placed, column_ids, schema, content_id, moment.revision_id, moment.timestamp
         )
+        version.reader = content.reader
+        version.comment, version.restores = snapshot.comment, _restores(snapshot)
+        self.history.versions.append(version)
         if content_id in self.recent:
             self.recent.remove(content_id)
         self.recent.appendleft(content_id)
 
-    def close(self, moment: Moment) -> None:
-        self.last.valid_to, self.last.end_revision_id = moment
+    def remove(self, snapshot: Snapshot) -> None:
+        last = self.last
+        last.valid_to, last.end_revision_id = snapshot.moment
+        last.end_comment, last.end_restores = snapshot.comment, _restores(snapshot)
+
+
+def _restores(snapshot: Snapshot) -> int | None:
+    return snapshot.restores.timestamp if snapshot.restores else None
 
 
 def place(

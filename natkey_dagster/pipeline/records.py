@@ -36,12 +36,12 @@ def extracted(pages: Iterable[PageTables]) -> Iterator[tuple[Dataset, pa.Table]]
         layouts = {each: _layout(each) for each in {each.placements for each in page.snapshots}}
         rows[REVISIONS.name] += [
             (page.id, *moment, checksum, layouts[placements], placements)
-            for moment, checksum, placements in page.snapshots
+            for moment, checksum, placements, *_ in page.snapshots
         ]
         distinct = _DistinctRows()
         rows[EXTRACTED_TABLES.name] += [
             (page.id, content_id, *first_seen, *_content(table, distinct))
-            for content_id, (first_seen, table) in page.contents.items()
+            for content_id, (first_seen, table, _) in page.contents.items()
         ]
         rows[TABLE_ROWS.name] += [(page.id, row_id, *row) for row_id, row in distinct.by_id.items()]
     for dataset in (SIGHTINGS, REVISIONS, REJECTED, EXTRACTED_TABLES, TABLE_ROWS):

@@ -93,6 +93,33 @@ def test_columns_keep_their_ids_when_moved_renamed_dropped_and_restored(follow):
     assert [each.schema for each in history.versions] == [0, 1, 2, 3, 4]
 
 
+def test_a_split_column_keeps_its_id_in_the_part_that_names_the_rows(follow):
+    towns = [("Ambry", "town"), ("Brindle", "town"), ("Corrow", "parish"), ("Eskar", "parish")]
+    (history,) = follow(
+        wikitable(["Name", "People"], [[f"{name} ({kind})", len(name)] for name, kind in towns]),
+        wikitable(["Type", "Place", "People"], [[kind, name, len(name)] for name, kind in towns]),
+    )
+    assert history.versions[1].column_ids == (2, 0, 1)
+
+
+def test_a_column_follows_its_names_when_another_takes_its_header(follow):
+    names = [("Ambry", "Embre"), ("Brindle", "Brendil"), ("Corrow", "Coru")]
+    (history,) = follow(
+        wikitable(["Name", "People"], [[name, len(name)] for name, _ in names]),
+        wikitable(["Name", "English", "People"], [[own, name, len(name)] for name, own in names]),
+    )
+    assert history.versions[1].column_ids == (2, 0, 1)
+
+
+def test_a_table_whose_key_values_stay_keeps_its_history_through_a_translation(follow):
+    def options(header, word):
+        rows = [[name, " ".join(f"{word}{name}{at}" for at in range(8))] for name in "xyz"]
+        return f"== {word} ==\n" + wikitable(header, rows)
+
+    (history,) = follow(options(["Option", "Effect"], "does"), options(["Wahl", "Folge"], "tut"))
+    assert [each.column_ids for each in history.versions] == [(0, 1), (0, 1)]
+
+
 def test_each_schema_is_represented_by_its_longest_version(follow):
     wider = lakes(2).replace("Water", "Kind")
     (history,) = follow(lakes(3), lakes(6), wider, lakes(4))
