@@ -24,7 +24,7 @@ PathName = str | PathLike[str]
 
 @few_collections()
 def read_tables(source: Any) -> list[Table]:
-    """The tables of a file (a dump, wikitext, HTML, CSV/TSV, JSON Lines) or of a data frame.
+    """The tables of a file (a dump, wikitext, HTML, CSV, .xlsx, Parquet, JSON), folder or frame.
 
     Of a dump, these are the tables of each page's last revision. Each remembers its history, which
     `find_keys` then uses.

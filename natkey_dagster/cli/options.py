@@ -27,7 +27,7 @@ FilesArgument = Annotated[
     list[Path],
     typer.Argument(
         metavar="FILE...",
-        help="Dumps, .wiki text, HTML, CSV/TSV or table JSON Lines, possibly compressed.",
+        help="Dumps, wikitext, HTML, CSV, .xlsx, Parquet or JSON; a folder; - for standard input.",
     ),
 ]
 WikiOption = Annotated[str | None, typer.Option("--wiki", help="The wiki, such as enwiki.")]

@@ -36,6 +36,7 @@ _DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     ".xz": lzma.open,
     ".7z": _open_7z,
 }
+SIGNATURES = {b"BZh": ".bz2", b"\x1f\x8b": ".gz", b"\xfd7zXZ": ".xz", b"7z\xbc\xaf": ".7z"}
 # Each library has its own way of saying that a stream is damaged.
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, lzma.LZMAError, zlib.error)
 

@@ -1,4 +1,4 @@
-"""Read the tables in a file of wikitext, HTML, CSV, TSV or JSON Lines, compressed or not."""
+"""Read the tables in a file that is not a dump, compressed or not."""
 
 import codecs
 import io
@@ -7,75 +7,93 @@ from pathlib import Path
 from typing import BinaryIO
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.compression import content_suffix, open_binary
+from natkey_dagster.tables.compression import DamagedError, content_suffix, open_binary
 from natkey_dagster.tables.delimited import read_delimited
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.jsonl import read_records
-from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS
+from natkey_dagster.tables.formats import SAMPLE_BYTES, format_of
+from natkey_dagster.tables.json_files import read_json
+from natkey_dagster.tables.limits import (
+    MAX_COMPRESSION,
+    MAX_FILE_BYTES,
+    MAX_HTML_BYTES,
+    MAX_PAGE_CHARACTERS,
+    check_limit,
+)
 from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.page import read_wikitext
 
-_WIKITEXT = (".wiki", ".wikitext", ".mediawiki", ".txt")
-_HTML = (".html", ".htm", ".xhtml")
-_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
-_JSON_LINES = (".jsonl", ".ndjson", ".json")
+_STEP = 1 << 20
 
 
-def read_file(path: Path, dialect: Dialect | None = None) -> Iterator[Table]:
-    """The file's tables in order, read by its suffix. One without an id gets `name#number`."""
+def read_file(path: Path, dialect: Dialect | None = None, name: str = "") -> Iterator[Table]:
+    """The file's tables in order. One without an id gets `name#number`, by default the file's."""
     suffix = content_suffix(path)
-    name = path.name if path.suffix.lower() == suffix else path.stem
+    name = (name or path.name).removesuffix("" if path.suffix.lower() == suffix else path.suffix)
     with open_binary(path) as stream:
-        try:
-            for number, table in enumerate(
-                _read(stream, suffix, Path(name).stem, dialect or Dialect.of()), 1
-            ):
-                if table.id is None:
-                    table.id = f"{name}#{number}"
-                yield table
-        except InputError as error:
-            raise type(error)(f"{path}: {error}") from error
-        except UnicodeDecodeError as error:
-            raise InputError(
-                f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8"
-            ) from error
-
-
-def _read(stream: BinaryIO, suffix: str, stem: str, dialect: Dialect) -> Iterator[Table]:
-    if suffix == ".txt":
-        stream = io.BytesIO(data := stream.read())
-        suffix = ".tsv" if _is_tab_separated(data) else suffix
-    if suffix in _JSON_LINES:
-        yield from read_records(io.TextIOWrapper(stream, encoding="utf-8-sig"))
-    elif suffix in _SEPARATORS:
-        yield from filter(None, [read_delimited(_decode(stream), _SEPARATORS[suffix])])
-    elif suffix in _HTML:
-        from natkey_dagster.tables.html import read_html
-
-        yield from read_html(_decode(stream))
-    elif suffix in _WIKITEXT:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig").read(MAX_PAGE_CHARACTERS + 1)
-        for table in read_wikitext(text, dialect):
-            table.page_title = stem.replace("_", " ")
+        start = stream.read(SAMPLE_BYTES)
+    try:
+        tables = _read(path, format_of(suffix, start), Path(name).stem, dialect or Dialect.of())
+        for number, table in enumerate(tables, 1):
+            if table.id is None:
+                table.id = f"{name}#{number}"
             yield table
-    else:
-        raise InputError("not a MediaWiki dump, nor named .wiki, .html, .csv, .tsv or .jsonl")
+    except DamagedError:
+        raise
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8") from error
 
 
-def _is_tab_separated(data: bytes) -> bool:
-    """Spreadsheets name tab-separated text .txt, as people do wikitext."""
-    lines = [line for line in data[:100_000].splitlines() if line.strip(b"\0")][:20]
-    has_tabs = sum(b"\t" in line for line in lines) * 2 > len(lines)
-    return has_tabs and not any(mark in data for mark in (b"{|", b"{{", b"<table"))
+def _read(path: Path, format: str, stem: str, dialect: Dialect) -> Iterator[Table]:
+    with open_binary(path) as stream:
+        match format:
+            case "json":
+                _refuse_bomb(path)
+                yield from read_json(io.TextIOWrapper(stream, encoding="utf-8-sig"))
+            case "csv" | "tsv":
+                separator = "," if format == "csv" else "\t"
+                yield from filter(None, [read_delimited(_decode(_whole(stream)), separator)])
+            case "html":
+                from natkey_dagster.tables.html import read_html
+
+                yield from read_html(_decode(_whole(stream, MAX_HTML_BYTES), is_html=True))
+            case "workbook":
+                from natkey_dagster.tables.workbooks import read_workbook
+
+                yield from read_workbook(_whole(stream))
+            case "parquet":
+                from natkey_dagster.tables.parquet import read_parquet
+
+                yield read_parquet(_whole(stream))
+            case _:
+                text = io.TextIOWrapper(stream, encoding="utf-8-sig").read(MAX_PAGE_CHARACTERS + 1)
+                for table in read_wikitext(text, dialect):
+                    table.page_title = stem.replace("_", " ")
+                    yield table
 
 
-def _decode(stream: BinaryIO) -> str:
+def _whole(stream: BinaryIO, limit: int = MAX_FILE_BYTES) -> bytes:
+    data = stream.read(limit + 1)
+    check_limit(len(data), limit, "bytes")
+    return data
+
+
+def _refuse_bomb(path: Path) -> None:
+    """Lines of tables may be any number, but a small file must not take hours to read."""
+    if content_suffix(path) != path.suffix.lower():
+        limit, size = max(MAX_FILE_BYTES, MAX_COMPRESSION * path.stat().st_size), 0
+        with open_binary(path) as stream:
+            while part := stream.read(_STEP):
+                check_limit(size := size + len(part), limit, "bytes once decompressed")
+
+
+def _decode(data: bytes, is_html: bool = False) -> str:
     from bs4 import UnicodeDammit
 
-    data = stream.read()
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return ""
-    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup
+    text = UnicodeDammit(data, user_encodings=["utf-8"], is_html=is_html).unicode_markup
     if text is None:
         raise InputError("not text in any known encoding; save it as UTF-8")
     return text

@@ -9,12 +9,15 @@ from urllib.parse import unquote
 import lxml.html
 from lxml import etree
 
-from natkey_dagster.tables.attributes import is_bold, is_hidden
+from natkey_dagster.errors import LimitError
+from natkey_dagster.tables.attributes import UNSEEN_CLASSES, is_bold, is_hidden
+from natkey_dagster.tables.formulas import spell_formulas
 from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
 from natkey_dagster.tables.items import BREAK, items_of, pages_and_anchors
 from natkey_dagster.tables.kinds import kind_of
-from natkey_dagster.tables.limits import MAX_NESTING, check_limit
+from natkey_dagster.tables.limits import MAX_HTML_TAGS, MAX_NESTING, check_limit
 from natkey_dagster.tables.row_roles import arrange
+from natkey_dagster.tables.style_sheets import hidden_by_styles
 from natkey_dagster.tables.table import Item, Markup, Table
 from natkey_dagster.tables.tags import BLOCK_TAGS, BOLD, STYLE_OF_TAG, collapse
 
@@ -23,21 +26,17 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LINKED = -1
 """Among the styles, for text within a link, where a break only wraps the label."""
 _UNSEEN_TAGS = frozenset(["script", "style", "template", "noscript", "annotation", "title"])
-_UNSEEN_CLASSES = frozenset(
-    ["reference", "mw-ref", "mw-editsection", "Inline-Template", "navbar", "mw-cite-backlink"]
-)
+_UNSEEN_CLASSES = frozenset(UNSEEN_CLASSES)
+_MAX_DEPTH = 2048
+"""The parser stops at an element that lies deeper."""
 
 
 def read_html(text: str) -> Iterator[Table]:
     """The page's tables in order, nested ones included, with their sections and paragraphs."""
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-    root = etree.fromstring(text.encode(errors="replace"), parser) if text.strip() else None
-    if root is None:
+    if (root := _parse(text)) is None:
         return
     titles = root.xpath("//*[@id='firstHeading']")
     title = _text(titles[0]) if titles else collapse(root.findtext(".//title") or "")
-    for element in root.iter("table"):
-        check_limit(sum(1 for _ in element.iterancestors("table")), MAX_NESTING, "nested tables")
     section = ""
     for element in root.iter("table", *_HEADINGS):
         if element.tag != "table":
@@ -48,6 +47,31 @@ def read_html(text: str) -> Iterator[Table]:
         table.text_before = _paragraph(element.getprevious())
         table.text_after = _paragraph(element.getnext())
         yield table
+
+
+def _parse(text: str) -> Element | None:
+    """The document, with its formulas spelled out and what its styles hide in tables marked."""
+    check_limit(text.count("<"), MAX_HTML_TAGS, "tags")
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    root = etree.fromstring(text.encode(errors="replace"), parser) if text.strip() else None
+    if parser.error_log.filter_from_fatals():
+        raise LimitError(f"more than {_MAX_DEPTH:,} elements within elements; close their tags")
+    if root is None:
+        return None
+    outermost, size = [], 0
+    for table in root.iter("table"):
+        depth = sum(1 for _ in table.iterancestors("table"))
+        check_limit(depth, MAX_NESTING, "nested tables")
+        size += int(table.xpath("count(.//*)"))
+        check_limit(size, MAX_HTML_TAGS, "tags, counted for each table around them")
+        if not depth:
+            outermost.append(table)
+    if "math" in text or '"tex"' in text:
+        spell_formulas(root)
+    within = (each for table in outermost for each in table.iterdescendants(etree.Element))
+    for element in hidden_by_styles(root, within):
+        element.set("hidden", "")
+    return root
 
 
 def html_grid(table: Element) -> list[Row]:

@@ -1,8 +1,6 @@
 """Table JSON Lines: what `natkey tables` prints, and what every command reads."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from natkey_dagster.errors import InputError
@@ -14,28 +12,6 @@ from natkey_dagster.tables.tags import collapse
 _TEXT_FIELDS = ("page_title", "section", "caption", "text_before", "text_after")
 _NUMBER_FIELDS = ("line", "revision_id", "subject_column")
 _KEY_FIELDS = ("global_keys", "local_keys")
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-
-
-def read_records(lines: Iterable[str]) -> Iterator[Table]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            yield from_record(_load(line))
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"line {number}: not a JSON object on one line ({error})") from error
-        except InputError as error:
-            raise type(error)(f"line {number}: {error}") from error
-
-
-def _load(line: str) -> Any:
-    """JSON can escape half of a character, which no text can hold. It becomes U+FFFD."""
-    record = json.loads(line)
-    if not _ESCAPED_SURROGATE.search(line):
-        return record
-    return json.loads(_SURROGATE.sub("\ufffd", json.dumps(record, ensure_ascii=False)))
 
 
 def from_record(record: Mapping[str, Any]) -> Table:
@@ -92,6 +68,8 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
+    if isinstance(value, list):
+        return ", ".join(map(cell_text, value))
     return collapse(str(value))
 
 

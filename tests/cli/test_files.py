@@ -1,3 +1,5 @@
+import gzip
+import io
 import subprocess
 import sys
 
@@ -51,6 +53,38 @@ def test_a_file_without_tables_says_so(natkey, tmp_path, command):
 
 def test_a_missing_file_is_one_line(natkey):
     assert natkey("keys", "gone.csv") == (1, "", "natkey: gone.csv: no such file.\n")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"Tree;Age\noak;30\n",
+        gzip.compress(b"Tree\tAge\noak\t30\n"),
+        b'[{"Tree": "oak", "Age": 30}]',
+        b"[[Wood]], a list:\n{|\n! Tree !! Age\n|-\n| oak || 30\n|}",
+        b"<html><table><tr><th>Tree<th>Age<tr><td>oak<td>30</table>",
+    ],
+)
+def test_a_dash_reads_standard_input(natkey, monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    (record,) = natkey("tables", "-", "--format", "jsonl").records
+    assert record["header"] + record["rows"] == [["Tree", "Age"], ["oak", "30"]]
+    assert record["id"] == "stdin#1"
+
+
+def test_a_fault_in_standard_input_names_it(natkey, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'a,b\n"c,d\n')))
+    assert natkey("tables", "-").err.startswith("natkey: stdin: line 2 opens")
+
+
+def test_a_folder_is_read_with_those_below_it(natkey, tmp_path):
+    (tmp_path / "data/old").mkdir(parents=True)
+    write_dump(tmp_path / "data/wiki.xml", [Edit(1, 1, cups())])
+    for name in ("a.csv", "old/a.csv", ".hidden.csv", "~$a.xlsx", "photo.jpg"):
+        (tmp_path / "data" / name).write_text("Tree,Age\noak,30\n")
+    result = natkey("tables", "data", "--format", "jsonl")
+    assert [each["id"] for each in result.records] == ["a.csv#1", "old/a.csv#1", "testwiki-1-1-0"]
+    assert "Left out data/photo.jpg:" in result.err
 
 
 def test_help_imports_no_heavy_library():

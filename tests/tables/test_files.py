@@ -1,27 +1,18 @@
 import gzip
 import json
+import random
 
 import pandas as pd
 import polars as pl
 import pytest
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.tables.files import read_file
 from natkey_dagster.tables.frames import from_frame
 from natkey_dagster.tables.jsonl import from_record, to_record
 from natkey_dagster.tables.table import Markup
 
 CSV = "Town,Région,People\nAyr,Écosse,46000\nMünster,Westfalen,317713\nÉvry,Essonne,\n"
 GRID = [line.split(",") for line in CSV.splitlines()]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_file(tmp_path / name))
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -77,7 +68,19 @@ def test_an_empty_file_has_no_tables(read, caplog, name, content):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", 'a,b\n"c,d\ne,f\n', "row 2 opens a quotation mark"),
+        ("a.csv", 'a,b\n"c,d\ne,f\n', "line 2 opens a quotation mark"),
+        ("a.csv", "# note\nTree,Site\noak,Ayr\n\nelm, red,Ely\n", "line 5 has 3 cells"),
+        ("a.csv", "Tree,Site,\noak,Ayr,\nelm, red,Ely,\nash,Rye,\n", "line 3 has 4 cells"),
+        ("a.csv", 'Part,Size\nbolt,2\npin,"3\nnut,1\nrod,4"\n', "line 3 opens .* line 5"),
+        ("a.csv", 'Part,Size,No\npin,"3,1\n"nut, red",1,2\n', "line 2 opens .* line 3"),
+        ("a.csv", random.Random(0).randbytes(900), "binary"),
+        ("a.txt", random.Random(0).randbytes(900), "binary"),
+        ("a.html", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR<table><td>a", "binary"),
+        ("a.csv", gzip.compress(b"a,b\n1,2", mtime=0), "it is a .gz file"),
+        ("a.xlsx", "a,b", "not an .xlsx workbook"),
+        ("a.parquet", "a,b", "not a Parquet file"),
+        ("a.json", '[\n{"a": 1},\n{"a" 2}\n]', "line 3: not a JSON"),
+        ("a.html", "<table><td>" + "<div>" * 3000 + "oak", "2,048 elements within elements"),
         ("a.jsonl", '{"rows": []}\n{"rows": ', "line 2: not a JSON object"),
         ("a.jsonl", '{"header": []}', 'line 1: .*"rows"'),
         ("a.jsonl", '{"rows": ["a"]}', "list of lists"),
@@ -85,6 +88,7 @@ def test_an_empty_file_has_no_tables(read, caplog, name, content):
         ("a.wiki", b"\xff\xfe", "not UTF-8"),
         ("a.pdf", "", "nor named"),
     ],
+    ids=lambda value: ascii(value)[:30],
 )
 def test_bad_files_name_themselves_and_the_cause(read, name, content, cause):
     with pytest.raises(InputError, match=f"{name}: .*{cause}"):
@@ -209,3 +213,45 @@ def test_a_row_of_units_belongs_to_the_header(read):
 @pytest.mark.parametrize("row", [",,7", ",Fife,", "Oban,,n/a"])
 def test_a_first_row_with_gaps_is_data(read, row):
     assert read("a.csv", CSV.replace("\n", f"\n{row}\n", 1))[0].rows[0] == row.split(",")
+
+
+@pytest.mark.parametrize("separator", ",;|")
+def test_a_text_file_may_have_any_separator(read, separator):
+    (table,) = read("a.txt", CSV.replace(",", separator))
+    assert table.header + table.rows == GRID
+
+
+def test_a_text_file_of_prose_has_no_table(read):
+    assert read("a.txt", "Oaks grow, slowly.\nElms do too, at times.\n") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ayr,Scotland,46000\nEly,England,20100\nRye,England,\n",
+        "oak,2020-03-04\nelm,2021-05-06\n",
+        "1,Ayr,1999\n2,Ely,2004\n3,Rye,2010\n",
+        "Ayr,Scotland\nEly,England\nOban,Scotland\n",
+        "0.5\n1.5\n",
+    ],
+)
+def test_a_first_row_like_the_others_is_a_record(read, text):
+    (table,) = read("a.csv", text)
+    assert (table.header, len(table.rows)) == ([], text.count("\n"))
+
+
+@pytest.mark.parametrize("names", ["Town,2019,2020,2024", "Town,1,2,3", ",10,25,70", "a,b,5,6"])
+def test_a_header_may_hold_numbers(read, names):
+    (table,) = read("a.csv", f"{names}\nAyr,46,45,48\nEly,20,21,19\n")
+    assert table.header == [names.split(",")]
+
+
+@pytest.mark.parametrize("cell", ["Old Mill,\nAyr", "tall\nold, and bent", "a\n\nb\nc"])
+def test_a_quoted_cell_may_hold_lines(read, cell):
+    (table,) = read("a.csv", f'Tree,Note\noak,"{cell}"\nelm,none\n')
+    assert table.rows == [["oak", " ".join(cell.split())], ["elm", "none"]]
+
+
+def test_trailing_separators_and_notes_add_no_column(read):
+    (table,) = read("a.csv", CSV + "Rye,Kent,9,,\nSource: Ash, Elm, Fir, Oak and Yew\n")
+    assert (table.width, table.total_rows) == (3, [4])

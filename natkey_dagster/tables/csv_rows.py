@@ -1,0 +1,137 @@
+"""The rows of delimited text, and the stray marks that would merge rows or shift their cells."""
+
+import csv
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+from natkey_dagster.errors import InputError, LimitError
+from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_shape
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_END = "\0end\0"
+_NOTE = re.compile(r"[#*©]|[^\W\d][\w ]{1,20}[:：] ")
+_MAX_NOTES = 10
+_FEW_WRAPPED = 10
+
+
+def split_rows(text: str, separator: str, **options: Any) -> Iterator[list[str]]:
+    return csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, **options)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return map(itemgetter(0), _LINE.finditer(text))
+
+
+class CsvRows:
+    """The rows that are not blank, each with the line on which it begins."""
+
+    def __init__(self, text: str, separator: str, first_line: int, quoting: Any) -> None:
+        self.rows: list[list[str]] = []
+        self._lines = array("l")
+        self._separator = separator
+        self._wrapped: dict[int, list[str]] = {}
+        """The lines of each row that has several, by the number of the first."""
+        self._read(text, first_line, quoting)
+
+    def settle(self, header: int) -> None:
+        """Refuse rows that do not fit the one at this index, and mend what is only untidy."""
+        names, below = self.rows[header], self.rows[header + 1 :]
+        if len(names) > 1 and _lacks_corner(names, below):
+            names.insert(0, "")
+        lengths = Counter(map(len, [names, *below]))
+        width = max(len(names), min(lengths, key=lambda length: (-lengths[length], length)))
+        self._refuse_merged(width)
+        if max(lengths) > width:
+            self._join_notes(header)
+            self._refuse_longer(header, width)
+
+    def _read(self, text: str, line: int, quoting: Any) -> None:
+        taken: list[str] = []
+
+        def noted() -> Iterator[str]:
+            for each in chain(_lines(text), [_END]):
+                taken.append(each)
+                yield each
+
+        cells = 0
+        reader = csv.reader(
+            noted(), delimiter=self._separator, skipinitialspace=True, quoting=quoting
+        )
+        try:
+            for row in reader:
+                if len(taken) > 1:
+                    if taken[-1] is _END:
+                        raise InputError(f"line {line} opens a quotation mark that is never closed")
+                    self._wrapped[line] = taken[:]
+                if taken[0] is not _END and any(map(str.strip, row)):
+                    self.rows.append(row)
+                    self._lines.append(line)
+                    check_shape(len(self.rows), cells := cells + len(row))
+                line += len(taken)
+                taken.clear()
+        except csv.Error as error:
+            limit = f"more than {MAX_PAGE_CHARACTERS:,} characters in a cell"
+            raise LimitError(f"line {line}: {limit}") from error
+
+    def _refuse_merged(self, width: int) -> None:
+        """A quoted cell may hold line breaks, but then its lines are not each a whole row."""
+        # Where many cells wrap, some look like rows by chance.
+        are_rows = all(self._are_rows(texts, width) for texts in self._wrapped.values())
+        is_rare = len(self._wrapped) <= _FEW_WRAPPED
+        for line, texts in self._wrapped.items():
+            is_merged = are_rows or (is_rare and len(texts) > 2 and self._are_rows(texts, width))
+            if is_merged or not self._is_well_quoted(texts):
+                raise InputError(
+                    f"line {line} opens a quotation mark that joins it to line "
+                    f'{line + len(texts) - 1}; if it is text, write it as in "12"" nail"'
+                )
+
+    def _are_rows(self, texts: list[str], width: int) -> bool:
+        """With two columns, any comma of prose would make a line look like a row."""
+        prose = self._separator + " "
+        counts = {
+            text.count(self._separator) - (width == 2) * text.count(prose)
+            for text in texts
+            if text.strip()
+        }
+        return width > 1 and counts == {width - 1}
+
+    def _is_well_quoted(self, texts: list[str]) -> bool:
+        text = re.sub(rf'" ++(?={re.escape(self._separator)}|\s*+\Z)', '"', "".join(texts))
+        try:
+            return bool(next(split_rows(text, self._separator, strict=True)))
+        except csv.Error:
+            return False
+
+    def _join_notes(self, header: int) -> None:
+        """Lines such as "Source: a, b, c" below the table are prose."""
+        for row in self.rows[: max(header + 1, len(self.rows) - _MAX_NOTES) : -1]:
+            if len(row) > 1 and not _NOTE.match(row[0]):
+                break
+            if len(row) != len(self.rows[header]):
+                row[:] = [f"{self._separator} ".join(row)]
+
+    def _refuse_longer(self, header: int, width: int) -> None:
+        """Separators that only trail a row do no harm."""
+        used = max(_filled_length(row) for row in self.rows[header:] if len(row) <= width)
+        for line, row in zip(self._lines[header:], self.rows[header:], strict=True):
+            if len(row) > width and _filled_length(row) > used:
+                raise InputError(
+                    f"line {line} has {len(row)} cells where the others have {width}; put "
+                    f"quotation marks around a value that holds {self._separator!r}"
+                )
+
+
+def _filled_length(row: list[str]) -> int:
+    return next(at for at in range(len(row), 0, -1) if row[at - 1].strip())
+
+
+def _lacks_corner(header: list[str], rows: list[list[str]]) -> bool:
+    """R's `write.table` gives the row names no place in the header."""
+    lengths = {len(row) - len(header) for row in rows}
+    return len(header) > 1 and lengths == {1} and any(row[-1].strip() for row in rows)
