@@ -18,13 +18,15 @@ _PLAIN = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
     | dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), ord(" "))
     | dict.fromkeys(map(ord, "−–—‒―‐‑"), ord("-"))
-    | {ord("٫"): ord("."), ord("٬"): ord(","), ord("▲"): ord("+"), ord("▼"): ord("-")}
+    | {ord("٫"): ord("."), ord("٬"): ord(",")}
 )
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _FOUR_DIGITS = re.compile(r"\d{4}|^\d\d?\D+\d{3}$")
 _DASHES = re.compile(r"[-−–—‒―‐‑－?？… ]*|\.{2,}")
 _NOTES = re.compile(r"(?: ?(?:\([^()]*\)|\[[^\[\]]*\]|[*†‡§]|; \d[^;]* ago))+$")
 _SCALE_NOTE = re.compile(r"\((?:[mb]illion|thousand|BC|B\.C|a\. ?C|v\. ?Chr)", re.I)
+_TREND = re.compile(r"^(?:[↗↘▲△]|[▼▽](?= ?-)) ?(?=[-+]?\d)")
+"""▼ 3 may be a fall by 3 or a fall to 3."""
 _VERSION = re.compile(r"v?\d+\.\d+(?:\.[\dx]|[a-z]\d*$|-?(?:rc|beta))")
 _MISSING = Reading(Form.MISSING, MISSING)
 
@@ -49,7 +51,8 @@ def _read(text: str, language: Language) -> Reading:
             return _MISSING
         is_mark = word in word_set("missing_among_numbers")
         return Reading(Form.MISSING_AMONG_NUMBERS) if is_mark else TEXT
-    text = plain(text)
+    if not text.isascii():
+        text = _TREND.sub("", plain(text))
     if text[0] == "(" and text.endswith("%)"):
         text = text[1:-1]
     elif text[-1] in ")]*†‡§o" and not _SCALE_NOTE.search(text):

@@ -13,12 +13,14 @@ Forms = Counter[Form]
 
 MIN_NUMBER_SHARE = 0.3
 """Below it, a bare number is a name among names, as the album 1989 is."""
+MAX_BARE_PERCENT = 2000
+"""A larger number under "%" is rather a count that spans the column."""
 
-_YEARS = frozenset({Form.YEAR, Form.UNLIKELY_YEAR})
-_INTEGERS = _YEARS | {Form.SMALL, Form.HUNDREDS, Form.LONG, Form.PADDED}
+YEARS = frozenset({Form.YEAR, Form.UNLIKELY_YEAR})
+_INTEGERS = YEARS | {Form.SMALL, Form.HUNDREDS, Form.LONG, Form.PADDED}
 _BARE = _INTEGERS | {Form.DECIMAL_POINT}
 _NUMBERS = frozenset(form for form in Form if Form.SMALL <= form <= Form.ONE_COMMA)
-_DATES = frozenset(form for form in Form if Form.DATE <= form <= Form.PERIOD)
+DATES = frozenset(form for form in Form if Form.DATE <= form <= Form.PERIOD)
 _POINT = frozenset({Form.DECIMAL_POINT, Form.COMMA_GROUPS, Form.RATIO})
 _COMMA = frozenset({Form.DECIMAL_COMMA, Form.POINT_GROUPS})
 _SAME_MARK = {
@@ -92,8 +94,10 @@ def settle(reading: Reading, column: Format) -> Value:
     value = reading.other if form in column.swapped else reading.value
     if value.number is None or value.date:
         return value
-    if column.has_years and form in _YEARS:
+    if column.has_years and form in YEARS:
         return year_value(int(value.number))
+    if column.unit == "%" and not value.unit and abs(value.number) >= MAX_BARE_PERCENT:
+        return UNTYPED
     if (column.unit or column.scale != 1) and value.unit in (None, column.unit):
         is_as_written = reading.is_scaled or column.scale == 1
         number = value.number if is_as_written else round_off(value.number * column.scale)
@@ -106,18 +110,18 @@ def _names_and_codes(forms: Forms, hints: Hints, share: float, has_years: bool) 
     if hints.unit:
         return set()
     if "identifiers" in hints.topics or (hints.is_named and share < MIN_NUMBER_SHARE):
-        return set(_BARE - _YEARS if "years" in hints.topics and has_years else _BARE)
+        return set(_BARE - YEARS if "years" in hints.topics and has_years else _BARE)
     if Form.VERSION in forms:
         return {Form.DECIMAL_POINT, Form.ONE_POINT}
-    is_code = Form.PADDED in forms and not {Form.LONG, *_YEARS}.isdisjoint(forms)
+    is_code = Form.PADDED in forms and not {Form.LONG, *YEARS}.isdisjoint(forms)
     return set(_INTEGERS) if is_code else {Form.PADDED}
 
 
 def _has_years(forms: Forms, hints: Hints) -> bool:
-    if _YEARS.isdisjoint(forms) or hints.unit or hints.scale != 1:
+    if YEARS.isdisjoint(forms) or hints.unit or hints.scale != 1:
         return False
     years = forms[Form.YEAR] + forms[Form.UNLIKELY_YEAR]
-    dates = sum(forms[form] for form in _DATES)
+    dates = sum(forms[form] for form in DATES)
     others = sum(forms[form] for form in _NUMBERS) - years
     if "counts" in hints.topics:
         return False

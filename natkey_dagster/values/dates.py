@@ -110,7 +110,7 @@ def _month(word: str, language: Language, is_whole_date: bool) -> int | None:
         return None
     if month := widespread_months().get(word) or widespread_months().get(word.removeprefix("ב")):
         return month
-    return _respelled_month(word) if is_whole_date and not language.is_in_cldr else None
+    return _respelled_month(word) if is_whole_date and not language.is_standardised else None
 
 
 def _respelled_month(word: str) -> int | None:

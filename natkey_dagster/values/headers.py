@@ -12,6 +12,7 @@ from natkey_dagster.values.units import is_currency
 from natkey_dagster.values.words import read_toml
 
 _ASIDE = re.compile(r"[(\[]([^()\[\]]+)[)\]]|, ([^(),]+)$| (?:in|en|em|in het|w|в) ([^(),]+)$")
+_BRACKETED = re.compile(r" ?[(\[（][^()\[\]（）]*[)\]）]")
 _LEAD = re.compile(r"^(?:in|en|em|w|в|単位:|單位:) ?\b|\b(?:of|de|di) ")
 _THOUSANDS = re.compile(r"(?:[x×] ?1|1(?=.?000s)|['’])?(?:[,. ]?000)+['’]?s?\b")
 _PERCENT = re.compile(r"%|\b(?:percent(?:age|uale)?|pro[cz]ent|porcentaje|pourcentage)\b", re.I)
@@ -38,6 +39,11 @@ def header_cells(table: Table) -> list[tuple[str, ...]]:
         rows = []
     columns = zip(*rows, strict=True) if rows else [()] * table.width
     return [tuple(filter(None, dict.fromkeys(cells))) for cells in columns]
+
+
+def without_asides(name: str) -> str:
+    """Without what stands in brackets, such as a unit."""
+    return _BRACKETED.sub("", name[:MAX_LENGTH]).strip() or name[:MAX_LENGTH]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -27,7 +27,9 @@ _NOTATIONS = [
         (r"(?!0)\d{1,3}(?:['’]\d{3})+(?:\.\d+)?", Form.QUANTITY, "."),
     )
 ]
-_ORDINAL = re.compile(r"(?:#|№|No\.|[=T]-?(?=\d\d?$)) ?(\d+)|(\d+)(?:\.|st|nd|rd|th|\.?[ºª]|=|位)")
+_ORDINAL = re.compile(
+    r"(?:#|№|No\.|[=T]-?(?=\d\d?$)) ?(\d+)|(\d+)(?:\.|st|nd|rd|th|er?|ste|\.?[ºª]|=|位)"
+)
 _FRACTION = re.compile(r"(?:(\d+)[ +]?)??(?:([¼-¾⅐-⅞])|(?<!\d)(\d)⁄([1-9]\d*))")
 _SCIENTIFIC = re.compile(r"[-+]?\d(?:\.\d+[eE][-+]?|[eE][-+])\d\d?")
 _FEET = re.compile(r"(\d) ?(?:['′’]|ft\.?) ?(1[01]|\d) ?(?:[\"″”]|''|in\.?)")

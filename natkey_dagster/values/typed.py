@@ -1,53 +1,28 @@
 """The typed values of a table."""
 
-from collections import Counter
-from operator import attrgetter
-
 from natkey_dagster.tables.table import Table
 from natkey_dagster.values.cells import readings_in
-from natkey_dagster.values.columns import Format, decimal_marks, judge, settle
-from natkey_dagster.values.headers import header_cells, read_header
-from natkey_dagster.values.language import Language, language_named
-from natkey_dagster.values.value import Form, Value
-
-_form_of = attrgetter("form")
+from natkey_dagster.values.columns import settle
+from natkey_dagster.values.language import language_named
+from natkey_dagster.values.surveys import Survey
+from natkey_dagster.values.value import UNTYPED, Value
 
 
-def type_table(table: Table, language: str = "") -> list[list[Value]]:
+def type_table(table: Table, language: str = "", is_upright: bool = False) -> list[list[Value]]:
     """A value for each cell, shaped like `table.rows`.
 
     `language` is a code such as "de". Without it, only the table's own evidence counts.
+    An infobox or a transposed table is judged row by row, unless `is_upright`.
     """
     known = language_named(language)
-    readings, formats = readings_in(known), column_formats(table, known)
+    readings, survey = readings_in(known), Survey(known)
+    is_by_row, formats, _ = survey.column_formats(table) if is_upright else survey.formats(table)
+    if is_by_row:
+        return [
+            [UNTYPED, *(settle(readings[text], own) for text in row[1:])]
+            for row, own in zip(table.rows, formats, strict=True)
+        ]
     return [
-        [settle(readings[text], column) for text, column in zip(row, formats, strict=True)]
+        [settle(readings[text], own) for text, own in zip(row, formats, strict=True)]
         for row in table.rows
     ]
-
-
-def column_formats(table: Table, language: Language) -> list[Format]:
-    read = readings_in(language).__getitem__
-    columns = zip(*table.rows, strict=True) if table.rows else [()] * table.width
-    surveys = [Counter(map(_form_of, map(read, set(texts)))) for texts in columns]
-    marks = frozenset().union(*map(decimal_marks, surveys))
-    return [
-        judge(
-            forms,
-            read_header(cells, language),
-            marks,
-            Form.SPACE_GROUPS in forms and _has_lists(table, at, language),
-            language,
-        )
-        for at, (forms, cells) in enumerate(zip(surveys, header_cells(table), strict=True))
-    ]
-
-
-def _has_lists(table: Table, column: int, language: Language) -> bool:
-    readings = readings_in(language)
-    return any(
-        (cell := markup[column])
-        and len(cell.items) > 1
-        and readings[row[column]].form is Form.SPACE_GROUPS
-        for row, markup in zip(table.rows, table.markup or (), strict=False)
-    )

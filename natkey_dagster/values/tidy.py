@@ -1,0 +1,137 @@
+"""A table as its reader understands it: upright, without totals, one attribute to a column."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from natkey_dagster.tables.orientation import orientation_of, turned_upright
+from natkey_dagster.tables.table import Item, Markup, Table
+from natkey_dagster.values.fields import Lines, split_fields
+from natkey_dagster.values.headers import header_cells
+
+MAX_BLOCK_WIDTH = 4
+
+
+class Tidy(NamedTuple):
+    table: Table
+    """Its header has two rows: what groups a column, or '', and the column's own name."""
+    headers: list[tuple[str, ...]]
+    rows: list[int]
+    """Where each row stood. Of a transposed table, these are columns."""
+    columns: list[int]
+    """Where each column stood. Of a transposed table, these are rows, negative in its header."""
+    is_transposed: bool
+
+
+class _Column(NamedTuple):
+    position: int
+    header: tuple[str, ...]
+    cells: Sequence[tuple[str, Markup | None]]
+
+
+def tidy(table: Table, max_rows: int | None = None) -> Tidy:
+    """Columns with neither a header nor a text of their own are left out."""
+    first_row = first_column = 0
+    notes: set[int] = set()
+    if is_transposed := orientation_of(table) == "transposed":
+        upright = turned_upright(table)
+        first_row, first_column = len(upright.header), -len(table.header)
+        notes = {row - first_column for row in table.total_rows if len(set(table.rows[row])) == 1}
+        table = upright
+    totals = set(table.total_rows)
+    rows = [row for row in range(len(table.rows)) if row not in totals][:max_rows]
+    headers = header_cells(table)
+    columns = [
+        column
+        for position, header in enumerate(headers)
+        if position not in notes and not _is_spanned(table, headers, position)
+        for column in _split(_Column(position, header, _cells(table, rows, position)), headers)
+        if column.header or any(text for text, _ in column.cells)
+    ]
+    headers = _qualified([column.header for column in columns])
+    grid = [[column.cells[row] for column in columns] for row in range(len(rows))]
+    tidied = Table(
+        [[text for text, _ in row] for row in grid],
+        [
+            [" / ".join(header[:-1]) for header in headers],
+            ["".join(header[-1:]) for header in headers],
+        ],
+        [[markup for _, markup in row] for row in grid],
+    )
+    return Tidy(
+        tidied,
+        headers,
+        [row + first_row for row in rows],
+        [column.position + first_column for column in columns],
+        is_transposed,
+    )
+
+
+def _qualified(headers: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """In "Democrat, Votes, Republican, Votes" a repeated header belongs to the rarer one before."""
+    counts = Counter(headers)
+    owners: dict[int, tuple[str, ...]] = {}
+    distinct = defaultdict(set)
+    for at, header in enumerate(headers):
+        if header and counts[header] > 1:
+            before = reversed(headers[max(0, at - MAX_BLOCK_WIDTH) : at])
+            owners[at] = next(
+                (each for each in before if each and counts[each] < counts[header]), ()
+            )
+            distinct[header].add(owners[at])
+    return [
+        owners[at] + header if len(distinct[header]) > 1 and () not in distinct[header] else header
+        for at, header in enumerate(headers)
+    ]
+
+
+def _is_spanned(table: Table, headers: list[tuple[str, ...]], column: int) -> bool:
+    """Whether the column has the header of the one before, and nothing of its own."""
+    if not column or not headers[column] or headers[column] != headers[column - 1]:
+        return False
+    return all(row[column] in ("", row[column - 1]) for row in table.rows)
+
+
+def _cells(table: Table, rows: list[int], column: int) -> list[tuple[str, Markup | None]]:
+    markup = table.markup
+    return [(table.rows[row][column], markup[row][column] if markup else None) for row in rows]
+
+
+def _split(column: _Column, headers: list[tuple[str, ...]]) -> Iterator[_Column]:
+    """A field goes by its label alone, unless that says too little, as "US" does under "Sales"."""
+    fields: dict[str, list[Lines]] = {}
+    if any(markup and markup.items for _, markup in column.cells):
+        rest, fields = split_fields([_lines(*cell) for cell in column.cells])
+    if not fields:
+        yield column
+        return
+    if any(rest):
+        italics = [markup.italic if markup else 0 for _, markup in column.cells]
+        yield column._replace(cells=list(map(_joined, rest, italics)))
+    for label, cells in fields.items():
+        is_clear = not label.split()[0].isupper() and all(label not in each for each in headers)
+        header = (label,) if is_clear else (*column.header, label)
+        yield _Column(column.position, header, list(map(_joined, cells)))
+
+
+def _lines(text: str, markup: Markup | None) -> Lines:
+    if markup and markup.items:
+        return markup.items
+    return [Item(text, only_link(text, markup))] if text else []
+
+
+def _joined(lines: Lines, italic: int = 0) -> tuple[str, Markup | None]:
+    anchors = tuple(line for line in lines if line.link)
+    markup = Markup(
+        tuple(line.page or "" for line in anchors),
+        italic=italic,
+        anchors=anchors,
+        items=tuple(lines) if len(lines) > 1 else (),
+    )
+    return " ".join(line.text for line in lines), markup
+
+
+def only_link(text: str, markup: Markup | None) -> str | None:
+    """Where a cell leads, if that is one place."""
+    targets = {anchor.link for anchor in markup.linked(text)} if markup else set()
+    return targets.pop() if len(targets) == 1 else None
