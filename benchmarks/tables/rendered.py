@@ -1,0 +1,93 @@
+"""The tables read from wikitext, against those of the HTML that Wikipedia served for it.
+
+    python -m benchmarks.tables.rendered [--part development|held-out|all] [--differences]
+
+Each data table of the HTML is paired with the table read that shares most of its cells, if they
+share a third. A cell is equal if it has the same text at the same place, white space aside.
+"""
+
+import argparse
+import json
+import lzma
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from benchmarks.data import DATA
+from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.tables.html import read_html
+from natkey_dagster.tables.table import Table
+from natkey_dagster.tables.wikitext.page import read_wikitext
+
+MIN_SHARED = 1 / 3
+Grid = list[list[str]]
+
+
+def pages_of(part: str) -> Iterator[dict]:
+    with lzma.open(DATA / "templates" / "rendered-pages.jsonl.xz") as lines:
+        for page in map(json.loads, lines):
+            is_held_out = zlib.crc32(page["title"].encode()) % 3 == 0
+            if part == "all" or is_held_out == (part == "held-out"):
+                yield page
+
+
+def grid_of(table: Table) -> Grid:
+    return [["".join(text.split()) for text in row] for row in table.header + table.rows]
+
+
+def pairs(served: list[Grid], read: list[Grid]) -> dict[int, int]:
+    """For each served table that was found, the index of the one read."""
+    bags = [
+        [Counter(text for row in grid for text in row if text) for grid in grids]
+        for grids in (served, read)
+    ]
+    shares = [
+        (2 * (one & other).total() / (one.total() + other.total() or 1), -abs(a - b), a, b)
+        for a, one in enumerate(bags[0])
+        for b, other in enumerate(bags[1])
+    ]
+    paired: dict[int, int] = {}
+    for share, _, a, b in sorted(shares, reverse=True):
+        if share >= MIN_SHARED and a not in paired and b not in paired.values():
+            paired[a] = b
+    return paired
+
+
+def differences(served: Grid, read: Grid) -> Iterator[tuple[str, str | None]]:
+    for row, other in zip(served, read + [[]] * len(served), strict=False):
+        yield from ((a, b) for a, b in zip_longest(row, other[: len(row)]) if a != b)
+
+
+def score(page: dict, served: list[Table], read: list[Table], explains: bool) -> Counter[str]:
+    truths, grids = ([*map(grid_of, tables)] for tables in (served, read))
+    paired = pairs(truths, grids)
+    counts = Counter(tables=len(truths), found=len(paired))
+    for at, truth in enumerate(truths):
+        grid = grids[paired[at]] if at in paired else []
+        wrong = list(differences(truth, grid))
+        cells = sum(map(len, truth))
+        counts.update(identical=truth == grid, cells=cells, equal=cells - len(wrong))
+        if explains and truth != grid:
+            place = f"line {read[paired[at]].line}" if grid else "not found"
+            print(f"{page['title']}, {place}: {len(wrong)} of {cells} differ")
+            print(f"    {str(list(dict.fromkeys(wrong))[:6])[:400]}")
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", choices=["development", "held-out", "all"], default="development")
+    parser.add_argument("--differences", action="store_true", help="show the cells that differ")
+    options = parser.parse_args()
+    counts: Counter[str] = Counter()
+    for page in pages_of(options.part):
+        served = [table for table in read_html(page["html"]) if table.kind == "data"]
+        read = list(read_wikitext(page["wikitext"], Dialect.of(page["lang"])))
+        counts += score(page, served, read, options.differences)
+    for name, whole in (("found", "tables"), ("identical", "tables"), ("equal", "cells")):
+        print(f"{name}: {counts[name] / counts[whole]:.1%} of {counts[whole]:,} {whole}")
+
+
+if __name__ == "__main__":
+    main()
