@@ -1,6 +1,6 @@
 """The report on many real tables: the cost of writing it, and of using it in Chromium.
 
-python benchmarks/report.py ../shared/data --tables 50000
+python -m benchmarks.report --tables 50000
 """
 
 import argparse
@@ -15,10 +15,16 @@ from itertools import cycle, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import CDPSession, sync_playwright
 
+from benchmarks.data import DATA
 from natkey_dagster import run
 
+ADDRESSES = ["", "?q=s", "?q=album", "?q=john+smith", "?q=list&kind=global&sort=title"]
+UNTIL_DRAWN = """async () => {
+    while (document.body?.ariaBusy !== "false") await new Promise(requestAnimationFrame);
+    return performance.now();
+}"""
 WRITE = """
 import sys, time
 from pathlib import Path
@@ -39,9 +45,9 @@ def wikitext(record: dict) -> str:
     return "\n".join(['{| class="wikitable"', "! " + " !! ".join(header), *rows, "|}"])
 
 
-def pages(data: Path, count: int) -> Iterator[str]:
+def pages(count: int) -> Iterator[str]:
     """One table a page, the hardest case for the search index. Tables repeat if they run out."""
-    with gzip.open(data / "relations/wikipedia-tables.jsonl.gz") as lines:
+    with gzip.open(DATA / "relations/wikipedia-tables.jsonl.gz") as lines:
         for number, record in enumerate(map(json.loads, islice(cycle(lines), count)), 1):
             title = f"List {number} of {' and '.join(map(str, record['header'][:2]))}"
             yield (
@@ -51,47 +57,51 @@ def pages(data: Path, count: int) -> Iterator[str]:
             )
 
 
-def build_home(data: Path, count: int, home: Path) -> None:
+def build_home(count: int, home: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         dump = Path(folder) / "benchwiki-20260101-pages-articles.xml"
         with dump.open("w", encoding="utf-8") as file:
             file.write("<mediawiki><siteinfo><dbname>benchwiki</dbname></siteinfo>\n")
-            file.writelines(pages(data, count))
+            file.writelines(pages(count))
             file.write("</mediawiki>\n")
         run(dump, home=home, workers=1)
 
 
 def browse(report: Path) -> None:
+    """Each address is opened in a new tab, so a search pays for the index and its own pieces."""
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        session = page.context.new_cdp_session(page)
-        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for address in ADDRESSES:
+            page = browser.new_page()
+            session = page.context.new_cdp_session(page)
+            page.goto((report / "assets/report.css").as_uri())
+            session.send("Performance.enable")
+            before = process_time(session)
+            page.goto((report / "index.html").as_uri() + address, wait_until="commit")
+            seconds = page.evaluate(UNTIL_DRAWN) / 1000
+            cost = f"{seconds:.2f} s, {process_time(session) - before:.2f} CPU-s"
+            print(f"index.html{address}: {page.inner_text('#found')}, {cost}")
+            page.close()
 
-        def busy() -> float:
-            metrics = session.send("Performance.getMetrics")["metrics"]
-            return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
-        page.goto((report / "index.html").as_uri())
-        print(f"opening the index: {busy():.2f} CPU-s")
-        for query in ("list", "list 4999 of"):
-            before = busy()
-            page.fill("#search", query)
-            print(f"search {query!r}: {page.inner_text('#found')}, {busy() - before:.2f} CPU-s")
+def process_time(session: CDPSession) -> float:
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return next(each["value"] for each in metrics if each["name"] == "ProcessTime")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
     parser.add_argument("--tables", type=int, default=50_000)
     parser.add_argument("--home", type=Path, help="Keep the home here, or use the one that is.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home, report = arguments.home or Path(folder) / "home", Path(folder) / "report"
         if not home.exists():
-            build_home(arguments.data, arguments.tables, home)
+            build_home(arguments.tables, home)
         subprocess.run([sys.executable, "-c", WRITE, home, report], check=True)
-        sizes = {path.name: path.stat().st_size / 1e6 for path in report.rglob("*.*")}
-        print(f"on disk: {sum(sizes.values()):.0f} MB; search index: {sizes['pages.js']:.1f} MB")
+        for part in (report, report / "assets/search"):
+            size = sum(path.stat().st_size for path in part.rglob("*.*"))
+            print(f"{part.name}: {size / 1e6:.0f} MB")
         browse(report)
 
 

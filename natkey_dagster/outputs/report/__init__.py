@@ -1,1 +1,5 @@
-"""The static HTML report."""
+"""The static HTML report.
+
+Python writes the pages and their data. The scripts in `static` draw a table's states from what
+`deltas` writes, and search what `search` writes.
+"""

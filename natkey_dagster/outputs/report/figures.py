@@ -4,7 +4,8 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-from natkey_dagster.outputs.report.cards import Card
+from natkey_dagster.histories.changes import has_log
+from natkey_dagster.outputs.report.cards import Card, Family
 
 KEY_SHAPES = ("global", "global, composite", "local", "local, composite", "no key")
 PROBABILITY_BINS = 20
@@ -22,6 +23,7 @@ class Figures:
     relations: int = 0
     key_shapes: Counter[str] = field(default_factory=Counter)
     key_names: Counter[str] = field(default_factory=Counter)
+    families: set[Family] = field(default_factory=set)
     probabilities: Counter[int] = field(default_factory=Counter)
     """By bin."""
     history_lengths: Counter[int] = field(default_factory=Counter)
@@ -36,12 +38,15 @@ class Figures:
     def keyed_tables(self) -> int:
         return self.data_tables - self.key_shapes["no key"]
 
+    def largest_families(self, count: int) -> list[Family]:
+        return sorted(self.families, key=lambda family: (-family.tables, family.id))[:count]
+
     def add(self, card: Card) -> None:
         versions = card.keyed.history.versions
         self.histories += 1
         self.versions += len(versions)
         self.history_lengths[len(versions)] += 1
-        for edit in card.edits:
+        for edit in card.edits if has_log(card.keyed.history) else ():
             self.row_changes += len(edit.changes)
             self.reverted_changes += 0 if edit.reverted_by is None else len(edit.changes)
         for version in versions:
@@ -49,6 +54,8 @@ class Figures:
                 self.growth[_month(version.valid_from)] += 1
                 if version.valid_to is not None or not card.keyed.is_current:
                     self.growth[_month(version.valid_to or card.now)] -= 1
+        if card.family:
+            self.families.add(card.family)
         if card.keyed.is_current and card.table.kind == "data":
             self._add_key(card)
 

@@ -1,0 +1,62 @@
+"""The order of a page's tables, and names that tell them apart."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+from natkey_dagster.outputs.report.cards import Card
+
+NAME_LENGTH = 60
+
+
+def in_order(cards: Sequence[Card]) -> list[Card]:
+    """Today's data tables in the page's order, and then the others, the most edited first.
+
+    A table with more versions than all others together is what the page's history is about, and
+    leads even if it was removed.
+    """
+    versions = sum(card.versions for card in cards)
+
+    def rank(card: Card) -> tuple[bool, bool, int, int]:
+        is_minor = not card.keyed.is_current or card.table.kind != "data"
+        edits = card.versions if is_minor else 0
+        return 2 * card.versions <= versions, is_minor, -edits, card.table.line or 0
+
+    return sorted(cards, key=rank)
+
+
+def names_of(cards: Sequence[Card]) -> dict[str, str]:
+    """By table id. Tables in one place also get their first row, their dates or a number."""
+    namesakes = defaultdict(list)
+    for card in sorted(cards, key=lambda card: (not card.keyed.is_current, card.table.line or 0)):
+        place = " › ".join(filter(None, dict.fromkeys([card.table.section, card.table.caption])))
+        namesakes[place or _first_row(card) or "Table"].append(card)
+    names = {}
+    for name, group in namesakes.items():
+        for card, detail in zip(group, _details(group), strict=True):
+            names[card.id] = f"{name} ({detail})" if detail else name
+    return names
+
+
+def day(seconds: int) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(seconds))
+
+
+def _details(cards: Sequence[Card]) -> list[str]:
+    if len(cards) == 1:
+        return [""]
+    for describe in (_first_row, _lifetime):
+        if len(set(details := list(map(describe, cards)))) == len(cards):
+            return details
+    return [f"{number} of {len(cards)}" for number in range(1, len(cards) + 1)]
+
+
+def _first_row(card: Card) -> str:
+    row = next(filter(any, [*card.table.header, *card.table.rows]), [])
+    text = ", ".join(filter(None, dict.fromkeys(row)))
+    return text if len(text) <= NAME_LENGTH else f"{text[:NAME_LENGTH].rsplit(' ', 1)[0]} …"
+
+
+def _lifetime(card: Card) -> str:
+    start = day(card.steps[0].time)
+    return f"{start} to {day(card.removed)}" if card.removed else f"since {start}"
