@@ -27,13 +27,13 @@ def pair_edited(
     }
     ranked = dict(sorted(found.items(), key=lambda each: -each[1].score))
     pairs = _one_to_one((pair for pair, evidence in ranked.items() if evidence.is_edit), {})
-    if len(pairs) == min(len(old), len(new)):
+    if len(pairs) == (possible := min(len(old), len(new))):
         return pairs
-    return _with_rewritten(pairs, ranked, is_wholesale=2 * len(new) > len(rows.after.rows))
+    return _with_rewritten(pairs, ranked, possible, 2 * len(new) > len(rows.after.rows))
 
 
 def _with_rewritten(
-    pairs: dict[int, int], ranked: Mapping[Pair, Evidence], is_wholesale: bool
+    pairs: dict[int, int], ranked: Mapping[Pair, Evidence], possible: int, is_wholesale: bool
 ) -> dict[int, int]:
     """In an edit that rewrites many names, as a translation does, the other cells are enough.
 
@@ -52,7 +52,11 @@ def _with_rewritten(
     respelled = sum(ranked[pair].name != SAME for pair in pairs.items())
     unlike = [ranked[pair] for pair in rewritten.items() if pair[0] not in pairs]
     signs = respelled + sum(map(_is_translated, unlike))
-    return rewritten if signs >= max(MIN_REWRITTEN, (respelled + len(unlike)) / 3) else pairs
+    return (
+        rewritten
+        if signs >= max(MIN_REWRITTEN, (respelled + len(unlike)) / 3, possible / 5)
+        else pairs
+    )
 
 
 def _is_translated(row: Evidence) -> bool:

@@ -22,7 +22,7 @@ SAME = Likeness(1.0)
 _SLOT = re.compile(r"\W*(\d{1,3}\D{0,2}|1[5-9]\d\d|20\d\d)\W*")
 """Ranks, shirt numbers and years pass from one entity to the next."""
 _MEASURE = re.compile(r"(?!\d{4}-\d\d-)\W*\d[\d\W]{2,}\d\D{0,8}")
-_PLACEHOLDER = re.compile(r"[\W_]*(tb[acd]|n/?a|unknown|untitled|to be \w+)?\W*", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[\W_]*+(tb[acd]|n/?a|unknown|untitled|to be \w+)?\W*", re.IGNORECASE)
 
 
 class Column(NamedTuple):

@@ -8,7 +8,6 @@ first, then those whose comment speaks of reverting, then those whose result las
 import math
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from natkey_dagster.histories.edits import Change, Edit
@@ -59,7 +58,7 @@ class _Marker:
     def __init__(self, log: Sequence[Transition]) -> None:
         self._log, self._edits = log, [each.edit for each in log]
         self._first_undone: dict[int, int] = {}
-        """For each revert to an earlier state, where the edits that it undid begin."""
+        """By revision, where the edits that each revert undid begin."""
 
     def mark(self) -> None:
         seen, returns = set(), []
@@ -87,7 +86,7 @@ class _Marker:
         """Make an edit the revert of those since the table was last as it leaves it."""
         edit, _, after, restores = self._log[at]
         undone: list[Edit] = []
-        for earlier in islice(self._standing_before(at), ATTESTED_RADIUS):
+        for earlier in self._standing_before(at):
             other = self._edits[earlier]
             is_attested = is_commented or (restores is not None and other.timestamp >= restores)
             if len(undone) >= REVERT_RADIUS and not is_attested:
@@ -101,19 +100,19 @@ class _Marker:
         is_brief = len(undone) <= REVERT_RADIUS and edit.timestamp - other.timestamp <= lasted
         if after is None and not (is_commented or (is_attested and is_brief)):
             return
-        self._first_undone[at] = earlier
+        self._first_undone[edit.revision_id] = earlier
         _mark(edit, undone)
 
     def _standing_before(self, at: int) -> Iterator[int]:
         """Going back, the edits that had not cancelled out and that share this one's fate."""
         fate = self._edits[at].reverted_by
-        while (at := at - 1) >= 0:
-            if at in self._first_undone:
-                at = self._first_undone[at]
-            elif self._edits[at].reverted_by == fate:
-                yield at
+        first = max(0 if fate is None else self._first_undone[fate], at - ATTESTED_RADIUS)
+        while (at := at - 1) >= first:
+            edit = self._edits[at]
+            if edit.is_revert:
+                at = self._first_undone[edit.revision_id]
             else:
-                return
+                yield at
 
     def _claim_undos(self) -> None:
         """Find the edits that take back exactly one earlier edit, and spare those in between."""

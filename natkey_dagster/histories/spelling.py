@@ -12,7 +12,11 @@ from rapidfuzz.distance import OSA, Indel
 
 MAX_WORDS = 12
 """Only the start of a longer cell is compared."""
+MAX_WORD_PAIRS = 16
+"""Where more words differ, the cell is taken to be reworded, not respelled."""
 MIN_WORD_LIKENESS = 0.65
+MIN_ANCHOR = 0.85
+"""Names that each have a word of their own must share about one whole word to be alike."""
 COMMON_WORD_WEIGHT = 0.15
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -58,7 +62,9 @@ def likeness(first: str, second: str, common: Collection[str] = ()) -> Likeness:
     only_left = [word for word in left if word not in right]
     only_right = [word for word in right if word not in left]
     shared = sum([COMMON_WORD_WEIGHT if word in common else 1 for word in left if word in right])
-    respelled, unmatched = 0, []
+    respelled, unmatched = 0.0, []
+    if len(only_left) * len(only_right) > MAX_WORD_PAIRS:
+        unmatched, only_left = only_left, []
     for word in only_left:
         alike, other = max([(_word_likeness(word, each), each) for each in only_right] or [(0, "")])
         if alike >= MIN_WORD_LIKENESS:
@@ -66,14 +72,15 @@ def likeness(first: str, second: str, common: Collection[str] = ()) -> Likeness:
             shared, respelled = shared + alike, respelled + 1 - alike
         else:
             unmatched.append(word)
-    if not shared:
+    is_substitution = bool(unmatched and only_right)
+    if not shared or (is_substitution and shared < MIN_ANCHOR):
         return Likeness(0.0, bool(left and right))
     extras = [
         sum([COMMON_WORD_WEIGHT if word in common else 1 for word in words])
         for words in (unmatched, only_right)
     ]
     share = sum([shared / (shared + respelled + extra) for extra in extras]) / 2
-    return Likeness(min(share, 0.99), bool(unmatched and only_right))
+    return Likeness(min(share, 0.99), is_substitution)
 
 
 def _word_likeness(first: str, second: str) -> float:

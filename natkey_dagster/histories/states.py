@@ -20,7 +20,7 @@ MIN_DISTINCT = 0.7
 MAX_STAND_INS = 6
 """Only the first columns are tried for that."""
 
-_COUNTER = re.compile(r"\W*\d{0,3}\W*")
+_COUNTER = re.compile(r"\W*+\d{0,3}\W*")
 
 
 @dataclass
