@@ -23,6 +23,7 @@ REJECTED = "natkey-rejected"
 """The attribute of a `text` element that holds the reason why its content was left out."""
 
 _OPTIONS = pugi.PARSE_DEFAULT | pugi.PARSE_WS_PCDATA_SINGLE | pugi.PARSE_FRAGMENT
+_REDIRECT = re.compile(r"\s*#[^\s\[]+\s*:?\s*\[\[[^]|#]*(#[^]|]+)")
 _TITLE = re.compile(rb"<title>([^<]*)")
 
 
@@ -43,6 +44,10 @@ class Revision(NamedTuple):
     """None if hidden, unloadable or rejected; empty if blanked or not wikitext."""
     rejected: str = ""
     """Why natkey left the text out, if it did."""
+    comment: str | None = ""
+    """None if it is hidden."""
+    is_hidden: bool = False
+    """Whether the wiki has taken the text out of public view."""
 
 
 class Page(NamedTuple):
@@ -52,6 +57,8 @@ class Page(NamedTuple):
     title: str
     namespace: int
     revisions: list[Revision]
+    redirect: str | None = None
+    """The title that the page redirects to, with any #Section."""
 
 
 class Position(NamedTuple):
@@ -110,15 +117,27 @@ class Batch:
     xml: bytes
     start: Position
 
-    def pages(self, namespaces: Collection[int] | None = ARTICLES) -> Iterator[Page]:
-        """The pages with revisions in these namespaces, or in any if `namespaces` is None."""
+    def pages(
+        self, namespaces: Collection[int] | None = ARTICLES, others: Collection[int] | None = None
+    ) -> Iterator[Page]:
+        """The pages with revisions in these namespaces, or in any if `namespaces` is None.
+
+        With `others`, every other page comes too, but only with its newest revision that is not
+        hidden, and only in the namespaces `others` with its text.
+        """
         document = parse_xml(self.xml, self.start)
         for node in document.children("page"):
             namespace = self._read(self._namespace, node)
-            if namespaces is not None and namespace not in namespaces:
+            if namespaces is None or namespace in namespaces:
+                revisions = [self._read(_revision, each) for each in node.children("revision")]
+            elif others is not None:
+                reader = _page_text if namespace in others else _without_text
+                revisions = [self._read(reader, each) for each in _newest(node)]
+            else:
                 continue
-            if revisions := [self._read(_revision, each) for each in node.children("revision")]:
-                yield Page(*self._read(_id_and_title, node), namespace, revisions)
+            if revisions:
+                page_id, title = self._read(_id_and_title, node)
+                yield Page(page_id, title, namespace, revisions, _redirect(node, revisions[-1]))
 
     def _read(self, reader: Callable[[Any], T], node: Any) -> T:
         try:
@@ -137,33 +156,73 @@ class Batch:
 
 
 def _id_and_title(page: Any) -> tuple[int, str]:
-    return _number(page, "id"), page.child_value("title")
+    return _number(page, "id"), _value(page.child("title").first_child())
+
+
+def _redirect(page: Any, newest: Revision) -> str | None:
+    """The page's head names the target, and its text the section."""
+    if not (target := page.child("redirect").attribute("title")):
+        return None
+    section = _REDIRECT.match(newest.text or "")
+    return _value(target) + (section[1].replace("_", " ").strip() if section else "")
+
+
+def _newest(page: Any) -> list[Any]:
+    shown = [each for each in page.children("revision") if not _is_hidden(each.child("text"))]
+    return [max(reversed(shown), key=lambda each: each.child_value("timestamp"))] if shown else []
+
+
+def _without_text(node: Any) -> Revision:
+    return Revision(_number(node, "id"), _timestamp(node.child_value("timestamp")), None)
+
+
+def _page_text(node: Any) -> Revision:
+    """In any content model, since modules are not wikitext."""
+    return _without_text(node)._replace(text=_text(node.child("text")))
 
 
 def _revision(node: Any) -> Revision:
     revision_id, timestamp = _number(node, "id"), _timestamp(node.child_value("timestamp"))
+    comment = _comment(node)
     if node.child_value("model") not in ("wikitext", ""):
-        return Revision(revision_id, timestamp, "")
+        return Revision(revision_id, timestamp, "", "", comment)
     element = node.child("text")
     if text := _text(element):
-        return Revision(revision_id, timestamp, text)
-    is_blanked = (
-        element
-        and not element.attribute("deleted")
-        and element.attribute("bytes").value() in ("", "0")
-    )
-    rejected = element.attribute(REJECTED).value()
-    return Revision(revision_id, timestamp, "" if is_blanked and not rejected else None, rejected)
+        return Revision(revision_id, timestamp, text, "", comment)
+    is_hidden, rejected = _is_hidden(element), element.attribute(REJECTED).value()
+    is_empty = element and element.attribute("bytes").value() in ("", "0")
+    blank = "" if is_empty and not (is_hidden or rejected) else None
+    return Revision(revision_id, timestamp, blank, rejected, comment, is_hidden)
+
+
+def _is_hidden(element: Any) -> bool:
+    return bool(element.attribute("deleted"))
+
+
+def _comment(node: Any) -> str | None:
+    try:
+        return node.child_value("comment") or (None if _is_hidden(node.child("comment")) else "")
+    except UnicodeDecodeError as error:  # MediaWiki once cut comments within a character.
+        return error.object.decode(errors="replace")
 
 
 def _text(element: Any) -> str:
     first = element.first_child()
     if not first.next_sibling() and not first.name():
-        return first.value()
+        return _value(first)
     parts = list(element.children())  # CDATA sections or comments divide the text.
     if any(part.name() for part in parts):
         raise ValueError("unescaped tags in its text")
-    return "".join(part.value() for part in parts)
+    return "".join(map(_value, parts))
+
+
+def _value(node: Any) -> str:
+    """References to a pair of surrogates give its character, and to a lone one U+FFFD."""
+    try:
+        return node.value()
+    except UnicodeDecodeError as error:
+        halves = error.object.decode(errors="surrogatepass")
+        return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _number(node: Any, name: str) -> int:

@@ -3,18 +3,25 @@
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 
 from natkey_dagster.dumps.export import Page, Site, read_batches
 from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError
-from natkey_dagster.histories.extraction import PageTables, Snapshot
+from natkey_dagster.histories.extraction import (
+    Content,
+    Extractor,
+    first_appearances,
+    restored_revisions,
+)
 from natkey_dagster.histories.matching import PageHistories, match_page
+from natkey_dagster.histories.sources import PageSources, ScannedRevision
 from natkey_dagster.progress import say
 from natkey_dagster.tables.dialect import Dialect
 
-WINDOW = 300_000
-"""Rows and revisions held back in case their page's element comes again."""
+WINDOW = 100_000_000
+"""Characters held back in case their page's element comes again."""
 
 
 def dialect_of(site: Site) -> Dialect:
@@ -33,30 +40,43 @@ def read_histories(
     wiki = first.site.dbname or parse_name(path.name)[0] or "wiki"
     pieces = (piece for batch in chain([first], batches) for piece in batch.pages())
     wanted = (piece for piece in pieces if titles is None or piece.title in titles)
-    for page in _whole_pages(path, wanted, dialect_of(first.site), paragraphs):
-        for revision_id, line, reason in page.rejections:
-            where = f"revision {revision_id}" + (f", line {line}" if line else "")
-            say(f"{path}: set aside {page.title!r}, {where}: {reason}")
-        _refuse_conflicts(path, page)
-        if page.contents:
-            yield match_page(wiki, page.id, page.title, page.snapshots, page.contents)
+    extractor = Extractor(dialect_of(first.site))
+    for page in _whole_pages(path, wanted, extractor.dialect):
+        revisions = _readable(path, page)
+        made, contents = {}, {}
+        for source_id, seen in first_appearances(revisions).items():
+            around = page.paragraphs if paragraphs else {}
+            found = extractor.extract(page.sources.pop(source_id), seen, page.title, around)
+            made[source_id] = found.made
+            contents.update({key: Content(seen.moment, table) for key, table in found.tables})
+            if found.rejected:
+                where = f"revision {seen.moment.revision_id}, line {seen.place.line}"
+                say(f"{path}: set aside {page.title!r}, {where}: {found.rejected}")
+        if contents:
+            restores = restored_revisions((*each.moment, each.checksum or 0) for each in revisions)
+            snapshots = extractor.snapshots(revisions, made, restores)
+            yield match_page(wiki, page.id, page.title, snapshots, contents)
 
 
-def _refuse_conflicts(path: Path, page: PageTables) -> None:
-    seen: dict[int, Snapshot] = {}
-    for snapshot in page.snapshots:
-        revision_id = snapshot.moment.revision_id
-        if snapshot.checksum is not None and seen.setdefault(revision_id, snapshot) != snapshot:
+def _readable(path: Path, page: PageSources) -> list[ScannedRevision]:
+    """Each revision once and in order of time, without those that were set aside."""
+    seen: dict[int, ScannedRevision] = {}
+    for revision in page.revisions:
+        revision_id = revision.revision_id
+        if revision.rejected:
+            say(f"{path}: set aside {page.title!r}, revision {revision_id}: {revision.rejected}")
+            continue
+        first = seen.setdefault(revision_id, revision)
+        if (first.timestamp, first.checksum) != (revision.timestamp, revision.checksum):
             raise InputError(
                 f"{path}: conflicting revision ids. Revision {revision_id} of {page.title!r} comes "
                 "with two different texts or times."
             )
+    return sorted(seen.values(), key=attrgetter("timestamp", "revision_id"))
 
 
-def _whole_pages(
-    path: Path, pieces: Iterable[Page], dialect: Dialect, paragraphs: bool
-) -> Iterator[PageTables]:
-    held: OrderedDict[int, PageTables] = OrderedDict()
+def _whole_pages(path: Path, pieces: Iterable[Page], dialect: Dialect) -> Iterator[PageSources]:
+    held: OrderedDict[int, PageSources] = OrderedDict()
     released: set[int] = set()
     size = 0
     for piece in pieces:
@@ -65,9 +85,9 @@ def _whole_pages(
                 f"{path}: the revisions of {piece.title!r} lie too far apart to be streamed. "
                 "Use `natkey run`, which takes revisions in any order."
             )
-        page = held.setdefault(piece.id, PageTables(piece.id, paragraphs))
+        page = held.setdefault(piece.id, PageSources(piece.id))
         size -= page.size
-        page.read(piece.title, piece.revisions, dialect)
+        page.scan(piece, dialect)
         size += page.size
         while size > WINDOW and next(iter(held)) != piece.id:
             _, oldest = held.popitem(last=False)

@@ -1,28 +1,20 @@
-"""The tables in a page's revisions, with each distinct table text parsed once."""
+"""The tables in a page's revisions, with each distinct source read once."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from natkey_dagster.dumps.export import Revision
 from natkey_dagster.errors import LimitError
+from natkey_dagster.histories.sources import Moment, ScannedRevision, SourcePlace
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.table import Table
-from natkey_dagster.tables.wikitext.parse import parse_table
 from natkey_dagster.tables.wikitext.parts import fingerprint
-from natkey_dagster.tables.wikitext.scan import Scanner, Span, neighbours, scanner_of
-
-
-class Moment(NamedTuple):
-    """A revision's place in its page's history. Imports make ids alone unfit to sort by."""
-
-    timestamp: int
-    revision_id: int
+from natkey_dagster.tables.wikitext.sources import Reading, read_source, visible_text
+from natkey_dagster.templates.pages import NO_TEMPLATES, WikiTemplates
 
 
 class Placement(NamedTuple):
-    """Where a table text stands in one revision."""
+    """Where a table stands in one revision."""
 
     content_id: int
     line: int
@@ -34,116 +26,121 @@ class Snapshot(NamedTuple):
 
     moment: Moment
     checksum: int | None
-    """Of the revision's text. None if that is hidden or rejected, which is not a blanked page."""
+    """Of the revision's text. None if that is rejected, which is not a blanked page."""
     placements: tuple[Placement, ...] = ()
     comment: str | None = ""
+    """None if it is hidden or unknown."""
     restores: Moment | None = None
+    """The latest earlier revision with the same text, unless that is the one just before."""
 
 
 class Content(NamedTuple):
-    """A parsed table text, with the paragraphs around it where it first appeared."""
+    """A parsed table, with the paragraphs around it where it first appeared."""
 
     first_seen: Moment
     table: Table
     reader: int = 1
+    """0 for cells that format 1 stored without their wikitext."""
 
 
-class Rejection(NamedTuple):
-    revision_id: int
-    line: int | None
-    reason: str
+class Appearance(NamedTuple):
+    moment: Moment
+    place: SourcePlace
 
 
-class Known(NamedTuple):
-    """What is already stored of a page, and so is not read again."""
+class Made(NamedTuple):
+    """A table that a source makes."""
 
-    revisions: Collection[tuple[int, int, int | None]] = frozenset()
-    """(timestamp, revision id, checksum)"""
-    contents: Mapping[int, Moment] = {}
-
-
-NOTHING_KNOWN = Known()
+    content_id: int
+    lines_above: int
 
 
-@dataclass(slots=True)
-class PageTables:
-    """What has been read of one page. Its revisions may come in any order and in pieces."""
+class Extraction(NamedTuple):
+    """What came of one source. A rejected one is taken to make one table, which has no content."""
 
-    id: int
-    wants_paragraphs: bool = True
-    title: str = ""
-    newest: Moment | None = None
-    snapshots: list[Snapshot] = field(default_factory=list)
-    contents: dict[int, Content] = field(default_factory=dict)
-    rejections: list[Rejection] = field(default_factory=list)
-    size: int = 0
-    """Rows and revisions held, as a measure of memory."""
-    _rejected_contents: set[int] = field(default_factory=set)
+    made: tuple[Made, ...]
+    reading: Reading
+    rejected: str | None = None
 
-    def read(
-        self,
-        title: str,
-        revisions: Iterable[Revision],
-        dialect: Dialect,
-        known: Known = NOTHING_KNOWN,
-    ) -> None:
-        self.title = self.title or title
-        ordered = sorted(revisions, key=attrgetter("timestamp", "id"))
-        scanner = scanner_of(dialect)
-        is_history = len(ordered) > 1 or self.newest is not None
-        placed: list[Span] = []
-        placements: tuple[Placement, ...] = ()
-        for revision in ordered:
-            moment = Moment(revision.timestamp, revision.id)
-            if self.newest is None or moment >= self.newest:
-                self.newest, self.title = moment, title
-            if known.revisions and (*moment, _checksum(revision)) in known.revisions:
-                continue
-            checksum, spans, reason = _scanned(revision, scanner, is_history)
-            if reason:
-                self.rejections.append(Rejection(revision.id, None, reason))
-            if spans != placed:
-                for span in spans:
-                    if self._is_first(span.fingerprint, moment, known):
-                        self._parse(span, revision.text or "", moment, dialect)
-                placed = spans
-                placements = tuple([Placement(s.fingerprint, s.line, s.section) for s in spans])
-            self.snapshots.append(Snapshot(moment, checksum, placements))
-            self.size += 1
+    @property
+    def tables(self) -> Iterator[tuple[int, Table]]:
+        return zip([each.content_id for each in self.made], self.reading.tables, strict=False)
 
-    def _is_first(self, content_id: int, moment: Moment, known: Known) -> bool:
-        """Whether this is the earliest that the table text has been seen."""
-        held = self.contents.get(content_id)
-        first_seen = held.first_seen if held else known.contents.get(content_id)
-        return first_seen is None or moment < first_seen
 
-    def _parse(self, span: Span, text: str, moment: Moment, dialect: Dialect) -> None:
-        if span.fingerprint in self._rejected_contents:
-            return
+@dataclass(frozen=True)
+class Extractor:
+    """One set of templates renders all of a page's revisions, as on Wikipedia."""
+
+    dialect: Dialect
+    templates: WikiTemplates = NO_TEMPLATES
+
+    def extract(
+        self, source: str, first: Appearance, title: str, paragraphs: Mapping[int, str]
+    ) -> Extraction:
+        source_id = first.place.source_id
         try:
-            table = parse_table(span.source, dialect)
+            reading = read_source(
+                source, self.dialect, self.templates, title, first.moment.timestamp
+            )
         except LimitError as error:
-            self._rejected_contents.add(span.fingerprint)
-            self.rejections.append(Rejection(moment.revision_id, span.line, str(error)))
-            return
-        if self.wants_paragraphs and table.kind == "data":
-            table.text_before, table.text_after = neighbours(text, span, dialect)
-        self.contents[span.fingerprint] = Content(moment, table)
-        self.size += len(table.rows)
+            return Extraction((Made(source_id, 0),), Reading([]), str(error))
+        made, visible = [], visible_text(self.dialect)
+        for at, table in enumerate(reading.tables):
+            made.append(
+                Made(fingerprint(f"{source_id}/{at}") if at else source_id, table.line or 0)
+            )
+            if paragraphs and table.kind == "data":
+                table.text_before = visible(paragraphs.get(first.place.before or 0, ""))
+                table.text_after = visible(paragraphs.get(first.place.after or 0, ""))
+        return Extraction(tuple(made), reading)
+
+    def snapshots(
+        self,
+        revisions: Iterable[ScannedRevision],
+        made: Mapping[int, Sequence[Made]],
+        restores: Mapping[int, Moment],
+    ) -> Iterator[Snapshot]:
+        """`made` has the tables of each source, and `restores` is by revision id."""
+        visible = visible_text(self.dialect)
+        places: tuple[SourcePlace, ...] = ()
+        placements: tuple[Placement, ...] = ()
+        for each in revisions:
+            if each.places is not places:
+                places, placements = each.places, _placements(each.places, made, visible)
+            yield Snapshot(
+                each.moment, each.checksum, placements, each.comment, restores.get(each.revision_id)
+            )
 
 
-def _checksum(revision: Revision) -> int | None:
-    return None if revision.text is None else fingerprint(revision.text)
+def _placements(
+    places: Iterable[SourcePlace], made: Mapping[int, Sequence[Made]], visible: Callable[[str], str]
+) -> tuple[Placement, ...]:
+    """Format 1 stored headings as they are rendered."""
+    return tuple(
+        [
+            Placement(content_id, line + above, heading if before is None else visible(heading))
+            for source_id, line, heading, before, _ in places
+            for content_id, above in made[source_id]
+        ]
+    )
 
 
-def _scanned(
-    revision: Revision, scanner: Scanner, is_history: bool
-) -> tuple[int | None, list[Span], str]:
-    """The revision's checksum and tables, or why it is set aside."""
-    if revision.text is None:
-        return None, [], revision.rejected
-    try:
-        checksum, spans = scanner.scan(revision.text, is_history)
-    except LimitError as error:
-        return None, [], str(error)
-    return checksum, spans, ""
+def first_appearances(revisions: Iterable[ScannedRevision]) -> dict[int, Appearance]:
+    """By source id, from revisions in order of time."""
+    first: dict[int, Appearance] = {}
+    for revision in revisions:
+        for place in revision.places:
+            if place.source_id not in first:
+                first[place.source_id] = Appearance(revision.moment, place)
+    return first
+
+
+def restored_revisions(checksums: Iterable[tuple[int, int, int]]) -> dict[int, Moment]:
+    """Each `Snapshot.restores` by revision id, from (timestamp, id, checksum) in order of time."""
+    latest: dict[int, tuple[int, int]] = {}
+    restores, previous = {}, None
+    for timestamp, revision_id, checksum in checksums:
+        if checksum != previous and checksum in latest:
+            restores[revision_id] = Moment(*latest[checksum])
+        latest[checksum], previous = (timestamp, revision_id), checksum
+    return restores

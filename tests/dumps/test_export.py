@@ -127,7 +127,8 @@ def test_other_files_are_not_dumps(tmp_path):
 )
 def test_revision_text(tmp_path, body, text):
     (read,) = read_pages(write(tmp_path, dump(page(1, revision(7, body=body)))))
-    assert read == (1, "Page & 1", 0, [(7, NOON, text, "")])
+    assert read[:3] == (1, "Page & 1", 0)
+    assert [each[:4] for each in read.revisions] == [(7, NOON, text, "")]
 
 
 def test_namespaces_and_repeated_pages(tmp_path):

@@ -5,7 +5,8 @@ import pytest
 from benchmarks.tables.fuzz import is_scanned_as_if_alone, random_history
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext import parts
-from natkey_dagster.tables.wikitext.scan import Scanner, neighbours, scan
+from natkey_dagster.tables.wikitext.page import read_wikitext
+from natkey_dagster.tables.wikitext.scan import Scanner, scan
 
 TABLE = "{|\n| oak\n|}"
 
@@ -18,9 +19,9 @@ def test_spans_know_their_line_and_section():
     page = (
         f"{TABLE}\n== [[Tree|Trees]] ==\n<!--\n== Hidden ==\n-->\n{TABLE}\n=== ''Old'' ===\n{TABLE}"
     )
-    spans = scan(page, Dialect.of())
-    assert [(span.line, span.section) for span in spans] == [(1, ""), (8, "Trees"), (12, "Old")]
-    assert all(page[span.start : span.end] == TABLE for span in spans)
+    tables = read_wikitext(page, Dialect.of())
+    assert [(each.line, each.section) for each in tables] == [(1, ""), (8, "Trees"), (12, "Old")]
+    assert all(page[span.start : span.end] == TABLE for span in scan(page, Dialect.of()))
 
 
 @pytest.mark.parametrize("lead", ["  ", "::", ": ", "<!-- a\nb -->", "<onlyinclude>"])
@@ -67,9 +68,9 @@ def test_neighbours_are_the_visible_paragraphs():
     page = (
         f"Far.\n\nSee [[Oak|oaks]].<ref>No.</ref>\n\n{TABLE}\nThey ''grow''.\n== Next ==\n{TABLE}"
     )
-    first, second = scan(page, Dialect.of())
-    assert neighbours(page, first, Dialect.of()) == ("See oaks.", "They grow.")
-    assert neighbours(page, second, Dialect.of()) == ("", "")
+    first, second = read_wikitext(page, Dialect.of())
+    assert (first.text_before, first.text_after) == ("See oaks.", "They grow.")
+    assert (second.text_before, second.text_after) == ("", "")
 
 
 @pytest.mark.parametrize("lead", ["", "{|", "{| ", '{| class="wide" ', "{| {{prettytable}} "])
@@ -97,4 +98,4 @@ def test_only_the_changed_lines_are_scanned_again(monkeypatch):
     read, pair = [], parts.pair
     monkeypatch.setattr(parts, "pair", lambda text, marks: read.append(text) or pair(text, marks))
     _, (_, second) = scanner.scan(page % "== New ==\nText.")
-    assert (read, second.line, second.section) == (["== New ==\nText.\n"], 6, "New")
+    assert (read, second.line, second.heading) == (["== New ==\nText.\n"], 6, " New ")

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from natkey_dagster.errors import LimitError
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.table import Table
-from natkey_dagster.tables.wikitext.parse import parse_table
-from natkey_dagster.tables.wikitext.scan import neighbours, scan
+from natkey_dagster.tables.wikitext.scan import scan
+from natkey_dagster.tables.wikitext.sources import read_source, visible_text
 
 
 def read_wikitext(text: str, dialect: Dialect) -> Iterator[Table]:
+    visible = visible_text(dialect)
     for span in scan(text, dialect):
         try:
-            table = parse_table(span.source, dialect)
+            reading = read_source(span.source, dialect)
         except LimitError as error:
             raise LimitError(f"line {span.line}: {error}") from error
-        table.line, table.section = span.line, span.section
-        table.text_before, table.text_after = neighbours(text, span, dialect)
-        yield table
+        for table in reading.tables:
+            table.line, table.section = span.line + (table.line or 0), visible(span.heading)
+            table.text_before, table.text_after = visible(span.before), visible(span.after)
+            yield table

@@ -3,6 +3,7 @@
 from codecs import utf_16_le_encode
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -14,6 +15,7 @@ from natkey_dagster.tables.wikitext.surroundings import last_heading
 
 _PROSE_LENGTH = 2500
 """Characters in a part without tables. Short parts are quick to scan, and few quick to compare."""
+_SERIALS = count()
 
 
 class Found(NamedTuple):
@@ -34,6 +36,10 @@ class Part:
         self.text = text
         self.encoded = _encode(text)
         self.tables: list[Found] = []
+        self.serial = next(_SERIALS)
+        self.paragraphs: list[tuple[str, str]] = []
+        """Those around each table, while the part stands amid the parts with these serials."""
+        self.amid: list[int] = []
         self._masked = masked
         lines, heading, previous = 0, "", 0
         for start, end in extents:

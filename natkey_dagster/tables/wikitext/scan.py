@@ -7,14 +7,14 @@ place are kept, and only the lines between them are read.
 from functools import lru_cache
 from typing import NamedTuple
 
-from natkey_dagster.errors import LimitError
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
-from natkey_dagster.tables.memo import Memo
-from natkey_dagster.tables.wikitext.cells import render_cell
 from natkey_dagster.tables.wikitext.marks import Marks
 from natkey_dagster.tables.wikitext.parts import Part, Stretch, check_size, joint_fingerprint
 from natkey_dagster.tables.wikitext.surroundings import after, before
+
+NEARBY = 2
+"""How many parts on either side may hold the paragraphs around a table."""
 
 
 class Span(NamedTuple):
@@ -23,8 +23,11 @@ class Span(NamedTuple):
     source: str
     fingerprint: int
     line: int
-    section: str
+    heading: str
     start: int
+    before: str
+    """The wikitext of the paragraph just before it, or ''."""
+    after: str
 
     @property
     def end(self) -> int:
@@ -36,27 +39,19 @@ def scan(text: str, dialect: Dialect) -> list[Span]:
     return scanner_of(dialect).scan(text, expects_more=False)[1]
 
 
-def neighbours(text: str, span: Span, dialect: Dialect) -> tuple[str, str]:
-    """The visible paragraphs just before and after the table, or ''."""
-    visible = scanner_of(dialect).visible
-    return visible[before(text, span.start)], visible[after(text, span.end)]
-
-
 class Scanner:
     """Scans the pages of one wiki. What it scanned last changes its speed, never its answer."""
 
     def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
         self._marks = Marks(dialect)
         self._kept: list[Part] = []
         self._placed: tuple[list[Part], list[Span]] = [], []
-        self.visible = Memo(self._visible, 1_000_000)
 
     def scan(self, text: str, expects_more: bool = True) -> tuple[int, list[Span]]:
         """The page's fingerprint and its tables. Parts are worth cutting only for a history."""
         check_limit(len(text), MAX_PAGE_CHARACTERS, "characters in a page")
         parts = self._revised(text) if expects_more else [Stretch(text, self._marks).whole()]
-        return joint_fingerprint(parts), self._spans(parts)
+        return joint_fingerprint(parts), self._spans(parts, text)
 
     def _revised(self, text: str) -> list[Part]:
         head, start, end, tail = _unchanged(self._kept, text)
@@ -69,39 +64,46 @@ class Scanner:
         parts = self._kept = head + stretch.parts() + tail
         return parts
 
-    def _spans(self, parts: list[Part]) -> list[Span]:
-        """Most edits lie below the last table, and leave the spans as they were."""
+    def _spans(self, parts: list[Part], text: str) -> list[Span]:
+        """Many edits lie well below the last table, and leave the spans as they were."""
         count = len(parts)
         while count and not parts[count - 1].tables:
             count -= 1
-        parts = parts[:count]
+        nearby = parts[: count + NEARBY] if count else []
         placed, spans = self._placed
-        if parts != placed:
-            spans = self._place(parts)
-            self._placed = parts, spans
+        if nearby != placed:
+            spans = self._place(nearby, count, text)
+            self._placed = nearby, spans
         return spans
 
-    def _place(self, parts: list[Part]) -> list[Span]:
+    def _place(self, parts: list[Part], count: int, text: str) -> list[Span]:
         spans = []
+        serials = [part.serial for part in parts]
         line, offset, size, above = 1, 0, 0, ""
-        for part in parts:
-            for source, fingerprint, start, lines_above, heading in part.tables:
-                section = self.visible[heading or above]
-                spans.append(Span(source, fingerprint, line + lines_above, section, offset + start))
+        for at, part in enumerate(parts[:count]):
+            if part.tables and part.amid != (
+                amid := serials[max(at - NEARBY, 0) : at + NEARBY + 1]
+            ):
+                part.amid, part.paragraphs = amid, _paragraphs(part, offset, text)
+            for (source, fingerprint, start, lines_above, heading), around in zip(
+                part.tables, part.paragraphs, strict=True
+            ):
+                where = (line + lines_above, heading or above, offset + start)
+                spans.append(Span(source, fingerprint, *where, *around))
                 size += len(source)
-            if part is not parts[-1]:
+            if at < count - 1:
                 line += part.lines
                 offset += len(part.text)
                 above = part.last_heading or above
         check_size(size)
         return spans
 
-    def _visible(self, wikitext: str) -> str:
-        """A pathological heading or paragraph is no reason to lose the table."""
-        try:
-            return render_cell(wikitext, self._dialect)[0]
-        except LimitError:
-            return ""
+
+def _paragraphs(part: Part, offset: int, text: str) -> list[tuple[str, str]]:
+    return [
+        (before(text, offset + each.start), after(text, offset + each.start + len(each.source)))
+        for each in part.tables
+    ]
 
 
 def _unchanged(parts: list[Part], text: str) -> tuple[list[Part], int, int, list[Part]]:
