@@ -69,19 +69,22 @@ def run(
     home: PathName | None = None,
     wiki: str | None = None,
     date: datetime.date | str | None = None,
+    templates: PathName | Iterable[PathName] = (),
     complete: bool = False,
     refresh: bool = False,
+    yes: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> None:
     """What `natkey run` does, without recording the run in Dagster."""
     from natkey_dagster.pipeline.engine.workers import Workers
-    from natkey_dagster.pipeline.ingest.loading import Request
+    from natkey_dagster.pipeline.ingest.request import Request
     from natkey_dagster.pipeline.running import partitions_for, run_partition
     from natkey_dagster.store.home import Home
 
-    paths = [dumps] if isinstance(dumps, str | PathLike) else dumps
-    request = Request(tuple(map(Path, paths)), complete=complete, refresh=refresh)
+    request = Request(
+        _paths(dumps), templates=_paths(templates), complete=complete, refresh=refresh, yes=yes
+    )
     try:
         day = datetime.datetime.fromisoformat(str(date)).date() if date else None
     except ValueError:
@@ -98,6 +101,10 @@ def connect(home: PathName | None = None) -> "DuckDBPyConnection":
     from natkey_dagster.store.home import Home
 
     return warehouse.connect(Home.at(home))
+
+
+def _paths(given: PathName | Iterable[PathName]) -> tuple[Path, ...]:
+    return tuple(map(Path, [given] if isinstance(given, str | PathLike) else given))
 
 
 @dataclass(slots=True)

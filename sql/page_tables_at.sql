@@ -10,7 +10,7 @@ placed AS (
     FROM standing
 ),
 page_rows AS (
-    SELECT DISTINCT row_id, cells FROM stored.table_rows WHERE wiki = $wiki AND page_id = $page_id
+    SELECT row_id, cells FROM stored.table_rows WHERE wiki = $wiki AND page_id = $page_id
 ),
 grids AS (
     SELECT table_id, list(cells ORDER BY position) AS rows

@@ -7,7 +7,7 @@ history_counts AS (
         sum(version_count) FILTER (is_newest) AS versions,
         count(*) FILTER (is_newest AND is_current) AS tables,
         count(key_kind) FILTER (is_newest AND is_current) AS keyed_tables
-    FROM table_histories JOIN stored.key_predictions USING (wiki, table_id, load)
+    FROM table_histories JOIN stored.key_predictions USING (wiki, page_id, table_id)
     GROUP BY wiki
 ),
 rejections AS (SELECT wiki, count(*) AS rejected FROM rejected GROUP BY wiki)

@@ -24,6 +24,7 @@ from natkey_dagster.cli import (
     tables,
     train,
     ui,
+    upkeep,
 )
 from natkey_dagster.cli.groups import with_default
 from natkey_dagster.errors import NatkeyError
@@ -61,6 +62,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
     "Files": [tables.tables, keys.keys, relations.relations],
     "Results": [changes.changes, report.report, export.export],
     "Models": [label.label],
+    "Upkeep": [upkeep.forget, upkeep.check, upkeep.compact],
 }
 for panel, commands in PANELS.items():
     for command in commands:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import typer
 
+from natkey_dagster.errors import UnconfirmedError
 from natkey_dagster.progress import TERMINAL_CONTROL, say, without_controls
 from natkey_dagster.tables.table import Table
 
@@ -41,6 +42,13 @@ def print_grid(
         typer.secho(printable(title), bold=True)
     sys.stdout.writelines(f"{line}\n" for line in grid_lines(cells, any(header), room, highlight))
     print()
+
+
+def confirm(question: str) -> None:
+    """Ask on a terminal. Anywhere else, the question is an error that points to --yes."""
+    if not sys.stdin.isatty():
+        raise UnconfirmedError(question)
+    typer.confirm(printable(question), abort=True, err=True)
 
 
 def identity(table: Table) -> dict[str, Any]:

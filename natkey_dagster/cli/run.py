@@ -2,13 +2,15 @@
 
 import datetime
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from natkey_dagster.cli.options import HomeOption, WikiOption, date_option
-from natkey_dagster.cli.output import column_labels, print_grid
+from natkey_dagster.cli.output import column_labels, confirm, print_grid
+from natkey_dagster.errors import UnconfirmedError
 from natkey_dagster.progress import say
 
 if TYPE_CHECKING:
@@ -32,12 +34,22 @@ def run(
     limit: Annotated[
         int | None, typer.Option(min=1, help="Read only each file's first so many articles.")
     ] = None,
+    templates: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="DUMP", help="Read only this file's templates and modules. Repeatable."
+        ),
+    ] = None,
     complete: Annotated[
         bool,
         typer.Option("--complete", help="The date's files hold every page: others are gone."),
     ] = False,
     refresh: Annotated[
-        bool, typer.Option("--refresh", help="Predict all tables again. Needs no DUMP.")
+        bool,
+        typer.Option("--refresh", help="Apply new models and code to all tables. Needs no DUMP."),
+    ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Do not ask before a dump removes much of a wiki.")
     ] = False,
     workers: Annotated[
         int | None, typer.Option(min=1, help="Local processes. Default: one for each core.")
@@ -56,14 +68,13 @@ def run(
     """Follow the tables of a dump through their revisions, and store their keys."""
     from natkey_dagster.store.home import Home
 
-    if not dumps and not refresh:
+    if not (dumps or templates or refresh):
         raise typer.BadParameter("give a dump file, or --refresh", param_hint="DUMP")
     opened = Home.at(home)
     if store:
-        from natkey_dagster.store.lake import Lake
+        from natkey_dagster.store.ownership import give_store
 
-        Lake(store).check_writable()
-        opened.create(store)
+        give_store(opened, store)
     run_dumps(
         opened,
         dumps or [],
@@ -71,7 +82,9 @@ def run(
         date and date.date(),
         pages=pages or (),
         limit=limit,
+        templates=tuple(templates or ()),
         complete=complete,
+        yes=yes,
         refresh=refresh,
         workers=workers,
         scheduler=scheduler,
@@ -95,16 +108,22 @@ def run_dumps(
 
     with Workers(workers, scheduler) as pool:
         pool.expect(() if pages or limit else files)
-        from natkey_dagster.pipeline.ingest.extraction import Selection
-        from natkey_dagster.pipeline.ingest.loading import Request
+        from natkey_dagster.pipeline.ingest.request import Request, Selection
         from natkey_dagster.pipeline.running import partitions_for
 
-        request = Request(tuple(files), Selection.of(pages, limit), **options)
-        for partition in partitions_for(home, request, wiki, date, pool):
-            from natkey_dagster.defs.instance import materialize
+        def run_all(request: Request) -> None:
+            for partition in partitions_for(home, request, wiki, date, pool):
+                from natkey_dagster.defs.instance import materialize
 
-            materialize(home, partition, request, pool)
-            show_result(home, partition.wiki, pages)
+                materialize(home, partition, request, pool)
+                show_result(home, partition.wiki, pages)
+
+        request = Request(tuple(files), Selection.of(pages, limit), **options)
+        try:
+            run_all(request)
+        except UnconfirmedError as error:
+            confirm(error.question)
+            run_all(replace(request, yes=True))
     say(f"All keys are in the view current_keys of {home.warehouse}.")
 
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from natkey_dagster.store.home import Home
 
 REJECTIONS_SHOWN = 20
+FALLBACKS_SHOWN = 10
 
 
 def status(home: HomeOption = None) -> None:
@@ -28,6 +29,7 @@ def status(home: HomeOption = None) -> None:
 
 def _show_partitions(home: "Home") -> None:
     from natkey_dagster.pipeline.ingest.arrivals import waiting_dumps
+    from natkey_dagster.pipeline.summary import notes_on
     from natkey_dagster.store.lake import Lake
     from natkey_dagster.store.ledger import Ledger
 
@@ -36,12 +38,15 @@ def _show_partitions(home: "Home") -> None:
         for partition in {load.partition for load in ledger.loads} - rows.keys():
             loads = ledger.loads_of(partition.date)
             rows[partition] = (
-                str(sum(len(load.delivery.files) for load in loads)),
+                str(len({file for load in loads for file in load.delivery.files})),
                 "yes" if any(load.delivery.complete for load in loads) else "no",
-                "published" if all(load.is_whole for load in loads) else "unfinished: run it again",
+                "published" if loads[-1] in ledger.published else "unfinished: run it again",
             )
     header = ["Partition", "Files", "Whole wiki", "State"]
     print_grid(header, [(partition, *rows[partition]) for partition in sorted(rows)])
+    for ledger in Ledger.all(Lake.of(home)):
+        for note in notes_on(home, ledger):
+            print(f"{ledger.wiki}: {note}\n")
 
 
 def _show_contents(home: "Home") -> None:
@@ -56,6 +61,10 @@ def _show_contents(home: "Home") -> None:
         if shown := rejected.limit(REJECTIONS_SHOWN).fetchall():
             title = "Rejected (the view `rejected` lists all)"
             print_grid(["Wiki", "Page", "Revision", "Line", "Reason"], shown, title)
+        fallbacks = database.sql("FROM template_fallbacks").order("calls DESC, wiki, template")
+        if shown := fallbacks.limit(FALLBACKS_SHOWN).fetchall():
+            title = "Templates that were not run (the view `template_fallbacks` lists all)"
+            print_grid(["Wiki", "Template", "Reason", "Calls", "Pages"], shown, title)
 
 
 def _show_disk_use(home: "Home") -> None:
@@ -66,7 +75,7 @@ def _show_disk_use(home: "Home") -> None:
 
     sizes = {path.name: LocalFileSystem().du(path) for path in sorted(home.root.iterdir())}
     if home.store:
-        sizes[home.store] = Lake.of(home).filesystem.du(home.store)
+        sizes[home.store] = Lake.of(home).filesystem.du(Lake.of(home).location)
     large = [(name, decimal(size)) for name, size in sizes.items() if size >= 1000]
     print_grid(["Stored in", "Size"], [*large, ("total", decimal(sum(sizes.values())))])
 

@@ -4,7 +4,7 @@ from natkey_dagster import sample
 from natkey_dagster.defs.definitions import ALL_ASSETS
 from natkey_dagster.defs.instance import materialize
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.ingest.loading import Request
+from natkey_dagster.pipeline.ingest.request import Request
 from natkey_dagster.store.home import Home
 
 SMALL = {

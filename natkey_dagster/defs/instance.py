@@ -14,7 +14,7 @@ from natkey_dagster.defs.resources import DumpResource, HomeResource
 from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
 from natkey_dagster.errors import HomeError
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.ingest.loading import Request
+from natkey_dagster.pipeline.ingest.request import Request
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
 

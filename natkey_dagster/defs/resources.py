@@ -9,9 +9,8 @@ from pydantic import Field
 
 from natkey_dagster import sample
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.ingest.extraction import Selection
 from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
-from natkey_dagster.pipeline.ingest.loading import Request
+from natkey_dagster.pipeline.ingest.request import Request, Selection
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
 
@@ -35,12 +34,17 @@ class DumpResource(dg.ConfigurableResource):
     limit: int | None = Field(
         default=None, description="Read only each file's first so many articles."
     )
+    templates: list[str] = Field(
+        default=[], description="Dumps of which only the templates and modules are read."
+    )
     complete: bool = Field(
         default=False, description="The date's files hold every page of the wiki."
     )
     refresh: bool = Field(
-        default=False, description="Predict all tables again, not only changed ones."
+        default=True,
+        description="Apply new models and code to all tables, not only to those that change.",
     )
+    yes: bool = Field(default=False, description="Let a dump remove much of its wiki.")
 
     @classmethod
     def of(cls, request: Request) -> "DumpResource":
@@ -48,20 +52,23 @@ class DumpResource(dg.ConfigurableResource):
             paths=[str(path.resolve()) for path in request.paths],
             pages=list(request.selection.titles),
             limit=request.selection.limit,
+            templates=[str(path.resolve()) for path in request.templates],
             complete=request.complete,
+            yes=request.yes,
             refresh=request.refresh,
         )
 
     def request(self, home: Home, partition: Partition) -> Request:
         selection = Selection.of(self.pages, self.limit)
         paths, complete = tuple(map(Path, self.paths)), self.complete
+        templates = tuple(map(Path, self.templates))
         if not paths and partition == sample.PARTITION:
             paths = (sample.DUMP,)
         for dump in [] if self.paths else arrived_dumps(home):
             if (dump.wiki, dump.date) == (partition.wiki, partition.date):
                 paths += tuple(dump.files)
                 complete |= dump.complete and not selection.is_partial
-        return Request(paths, selection, complete, self.refresh)
+        return Request(paths, selection, templates, complete, self.refresh, self.yes)
 
 
 class WorkersResource(dg.ConfigurableResource[Workers]):

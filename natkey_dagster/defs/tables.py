@@ -1,89 +1,77 @@
 """The assets with one partition for each wiki and dump date, and the warehouse that serves them."""
 
 import dagster as dg
+import polars as pl
 
 from natkey_dagster.defs.described import described, materialized
 from natkey_dagster.defs.resources import DumpResource, HomeResource
+from natkey_dagster.pipeline.engine.graph import needs
+from natkey_dagster.pipeline.engine.runner import advance
+from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest import loading
-from natkey_dagster.pipeline.stages import STAGES, Stage, advance
+from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.pipeline.summary import summarize
-from natkey_dagster.store.catalogue.dataset import Dataset
-from natkey_dagster.store.catalogue.histories import DUMP_FILES, EXTRACTED_TABLES, REJECTED
-from natkey_dagster.store.home import Home
+from natkey_dagster.pipeline.upkeep import publish_and_tidy
+from natkey_dagster.store.catalogue.pages import DUMP_FILES
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.partition import Partition
 from natkey_dagster.store.views import views
-from natkey_dagster.store.warehouse import publish
 
 DUMP_DATES = dg.DynamicPartitionsDefinition(name="dump_dates")
 MODELS = {"key_predictions": ["key_model"], "relation_predictions": ["relation_model"]}
-LAST_STAGES = ["row_changes", "table_joins", "relation_predictions"]
 
 
 @dg.asset(**described(DUMP_FILES), partitions_def=DUMP_DATES, group_name="tables")
 def dump_files(
-    context: dg.AssetExecutionContext, home: HomeResource, dump: DumpResource
-) -> dg.MaterializeResult:
-    paths = dump.request(home.open(), Partition.parse(context.partition_key)).paths
-    files = DUMP_FILES.table((str(path), path.stat().st_size) for path in dict.fromkeys(paths))
-    return materialized(DUMP_FILES, [files])
-
-
-@dg.asset(
-    **described(EXTRACTED_TABLES), deps=[dump_files], partitions_def=DUMP_DATES, group_name="tables"
-)
-def extracted_tables(
     context: dg.AssetExecutionContext,
     home: HomeResource,
     dump: DumpResource,
     workers: dg.ResourceParam[Workers],
 ) -> dg.MaterializeResult:
     partition = Partition.parse(context.partition_key)
-    loading.load(home.open(), partition, dump.request(home.open(), partition), workers)
-    return _stored(home.open(), partition, EXTRACTED_TABLES, REJECTED)
+    request = dump.request(home.open(), partition)
+    loading.load(home.open(), partition, request, workers)
+    advance(home.open(), partition, STAGES[0], workers, dump.refresh)
+    paths = dict.fromkeys([*request.paths, *request.templates])
+    return materialized(DUMP_FILES, [DUMP_FILES.table((str(p), p.stat().st_size) for p in paths)])
 
 
 def _asset_of(stage: Stage) -> dg.AssetsDefinition:
+    dataset = stage.outputs[0]
+
     @dg.asset(
-        **described(stage.dataset),
-        deps=[*(each.name for each in stage.needs), *MODELS.get(stage.dataset.name, [])],
+        **described(dataset),
+        deps=[*(each.name for each in needs(stage)), *MODELS.get(stage.name, [])],
         partitions_def=DUMP_DATES,
         group_name="tables",
     )
     def stage_asset(
-        context: dg.AssetExecutionContext, home: HomeResource, workers: dg.ResourceParam[Workers]
+        context: dg.AssetExecutionContext,
+        home: HomeResource,
+        dump: DumpResource,
+        workers: dg.ResourceParam[Workers],
     ) -> dg.MaterializeResult:
         partition = Partition.parse(context.partition_key)
-        advance(home.open(), partition, stage, workers)
-        return _stored(home.open(), partition, stage.dataset)
+        advance(home.open(), partition, stage, workers, dump.refresh)
+        ledger = Ledger(Lake.of(home.open()), partition.wiki)
+        is_own = pl.col("load").is_in([load.number for load in ledger.loads_of(partition.date)])
+        frames = ledger.files.frames(dataset, dataset.schema.names, where=is_own)
+        return materialized(dataset, (dataset.conform(each.to_arrow()) for each in frames))
 
     return stage_asset
 
 
-def _stored(
-    home: Home, partition: Partition, dataset: Dataset, *counted: Dataset
-) -> dg.MaterializeResult:
-    """Report on what the partition's loads added."""
-    ledger = Ledger(Lake.of(home), partition.wiki)
-    shelf = ledger.shelf(ledger.loads_of(partition.date))
-    tables = (
-        ledger.lake.scan([part]).to_table(columns=dataset.schema.names)
-        for part in shelf.of(dataset).parts
-    )
-    return materialized(dataset, tables, {each.name: shelf.count(each) for each in counted})
-
-
 @dg.asset(
-    deps=LAST_STAGES,
+    deps=[stage.name for stage in STAGES if not any(stage in needs(each) for each in STAGES)],
     group_name="tables",
     kinds={"duckdb"},
     metadata={"views": {name: view.description for name, view in views().items()}},
 )
 def warehouse(home: HomeResource) -> dg.MaterializeResult:
     """`natkey.duckdb`: views such as `current_keys` over every load that has passed all stages."""
-    publish(home.open())
+    publish_and_tidy(home.open())
     wikis = summarize(home.open())
     return dg.MaterializeResult(
         metadata={
@@ -94,4 +82,4 @@ def warehouse(home: HomeResource) -> dg.MaterializeResult:
     )
 
 
-ASSETS = [dump_files, extracted_tables, *map(_asset_of, STAGES), warehouse]
+ASSETS = [dump_files, *map(_asset_of, STAGES[1:]), warehouse]

@@ -48,7 +48,7 @@ def read_histories(
             around = page.paragraphs if paragraphs else {}
             found = extractor.extract(page.sources.pop(source_id), seen, page.title, around)
             made[source_id] = found.made
-            contents.update({key: Content(seen.moment, table) for key, table in found.tables})
+            contents.update({key: Content(table) for key, table in found.tables})
             if found.rejected:
                 where = f"revision {seen.moment.revision_id}, line {seen.place.line}"
                 say(f"{path}: set aside {page.title!r}, {where}: {found.rejected}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 from natkey_dagster.errors import LimitError
@@ -19,14 +20,14 @@ class Placement(NamedTuple):
     content_id: int
     line: int
     section: str
+    number: int
+    """Its place among the tables, with those that templates make last. Ids end with it."""
 
 
 class Snapshot(NamedTuple):
     """The tables of one revision, in page order."""
 
     moment: Moment
-    checksum: int | None
-    """Of the revision's text. None if that is rejected, which is not a blanked page."""
     placements: tuple[Placement, ...] = ()
     comment: str | None = ""
     """None if it is hidden or unknown."""
@@ -37,7 +38,6 @@ class Snapshot(NamedTuple):
 class Content(NamedTuple):
     """A parsed table, with the paragraphs around it where it first appeared."""
 
-    first_seen: Moment
     table: Table
     reader: int = 1
     """0 for cells that format 1 stored without their wikitext."""
@@ -53,6 +53,8 @@ class Made(NamedTuple):
 
     content_id: int
     lines_above: int
+    is_literal: bool
+    """Whether it is written out, and so is there whatever the templates are."""
 
 
 class Extraction(NamedTuple):
@@ -78,17 +80,17 @@ class Extractor:
         self, source: str, first: Appearance, title: str, paragraphs: Mapping[int, str]
     ) -> Extraction:
         source_id = first.place.source_id
+        is_literal = not source.lstrip(": \t").startswith("{{")
         try:
             reading = read_source(
                 source, self.dialect, self.templates, title, first.moment.timestamp
             )
         except LimitError as error:
-            return Extraction((Made(source_id, 0),), Reading([]), str(error))
+            return Extraction((Made(source_id, 0, is_literal),), Reading([]), str(error))
         made, visible = [], visible_text(self.dialect)
         for at, table in enumerate(reading.tables):
-            made.append(
-                Made(fingerprint(f"{source_id}/{at}") if at else source_id, table.line or 0)
-            )
+            content_id = fingerprint(f"{source_id}/{at}") if at else source_id
+            made.append(Made(content_id, table.line or 0, is_literal and not at))
             if paragraphs and table.kind == "data":
                 table.text_before = visible(paragraphs.get(first.place.before or 0, ""))
                 table.text_after = visible(paragraphs.get(first.place.after or 0, ""))
@@ -99,30 +101,54 @@ class Extractor:
         revisions: Iterable[ScannedRevision],
         made: Mapping[int, Sequence[Made]],
         restores: Mapping[int, Moment],
+        former: Mapping[int, Sequence[int]] = {},
     ) -> Iterator[Snapshot]:
-        """`made` has the tables of each source, and `restores` is by revision id."""
+        """`made` has the tables of each source, and `restores` is by revision id.
+
+        So is `former`, the contents that were numbered before and keep their numbers.
+        """
         visible = visible_text(self.dialect)
         places: tuple[SourcePlace, ...] = ()
         placements: tuple[Placement, ...] = ()
         for each in revisions:
             if each.places is not places:
-                places, placements = each.places, _placements(each.places, made, visible)
-            yield Snapshot(
-                each.moment, each.checksum, placements, each.comment, restores.get(each.revision_id)
-            )
+                places = each.places
+                placements = _placements(places, made, visible, former.get(each.revision_id, ()))
+            yield Snapshot(each.moment, placements, each.comment, restores.get(each.revision_id))
 
 
 def _placements(
-    places: Iterable[SourcePlace], made: Mapping[int, Sequence[Made]], visible: Callable[[str], str]
+    places: Iterable[SourcePlace],
+    made: Mapping[int, Sequence[Made]],
+    visible: Callable[[str], str],
+    former: Sequence[int],
 ) -> tuple[Placement, ...]:
     """Format 1 stored headings as they are rendered."""
+    tables = [
+        (table, line + table.lines_above, heading if before is None else visible(heading))
+        for source_id, line, heading, before, _ in places
+        for table in made[source_id]
+    ]
+    numbers: Sequence[int] = range(len(tables))
+    if former or not all([table.is_literal for table, _, _ in tables]):
+        numbers = _numbers([table for table, _, _ in tables], former)
     return tuple(
         [
-            Placement(content_id, line + above, heading if before is None else visible(heading))
-            for source_id, line, heading, before, _ in places
-            for content_id, above in made[source_id]
+            Placement(table.content_id, line, section, number)
+            for (table, line, section), number in zip(tables, numbers, strict=True)
         ]
     )
+
+
+def _numbers(tables: Sequence[Made], former: Sequence[int]) -> list[int]:
+    """So that a table which a newer template makes takes no other table's id."""
+    held: dict[int, list[int]] = {}
+    for number, content_id in reversed(list(enumerate(former))):
+        held.setdefault(content_id, []).append(number)
+    numbers, fresh = [0] * len(tables), count(len(former))
+    for at, table in sorted(enumerate(tables), key=lambda each: not each[1].is_literal):
+        numbers[at] = held[table.content_id].pop() if held.get(table.content_id) else next(fresh)
+    return numbers
 
 
 def first_appearances(revisions: Iterable[ScannedRevision]) -> dict[int, Appearance]:

@@ -17,6 +17,7 @@ from natkey_dagster.histories.bags import Bag, Vocabulary
 from natkey_dagster.histories.comparison import Round, pair_identical, pair_similar, pair_translated
 from natkey_dagster.histories.extraction import Content, Placement, Snapshot
 from natkey_dagster.histories.history import History, Version
+from natkey_dagster.histories.sources import Moment
 from natkey_dagster.histories.track import Track
 
 REMOVED_TABLES_COMPARED = 50
@@ -48,16 +49,16 @@ class PageHistories:
         snapshot, lineup = self.revisions[revision_id]
         return next((lineup[at] for at in lineup if snapshot.placements[at].line == line), None)
 
-    def resolve(self, table_id: str) -> History:
-        """The history that now holds the table for which `table_id` was once made."""
-        revision_id, position = origin_of(table_id)
-        return self.revisions[revision_id][1][position][0]
-
-
-def origin_of(table_id: str) -> tuple[int, int]:
-    """The revision for which an id was made, and the table's position there."""
-    _, revision_id, position = table_id.rsplit("-", 2)
-    return int(revision_id), int(position)
+    def resolve(self, table_id: str, created: int) -> History | None:
+        """The history that now holds the table for which `table_id` was made at that time."""
+        _, revision_id, number = table_id.rsplit("-", 2)
+        moment = Moment(created, int(revision_id))
+        until_then = [each for each in self.revisions.values() if each[0].moment <= moment]
+        for snapshot, lineup in until_then[-1:]:
+            for at, (history, _) in lineup.items():
+                if snapshot.placements[at].number == int(number):
+                    return history
+        return None
 
 
 def match_page(
@@ -68,7 +69,7 @@ def match_page(
     contents: Mapping[int, Content],
 ) -> PageHistories:
     """The histories of a page's tables, from its revisions in any order."""
-    visible = {each.moment: each for each in snapshots if each.checksum is not None}
+    visible = {each.moment: each for each in snapshots}
     matcher = _Matcher(f"{wiki}-{page_id}", page_id, title, contents)
     revisions = {
         moment.revision_id: (snapshot, matcher.step(snapshot))
@@ -152,7 +153,8 @@ class _Matcher:
         return track.history, track.last
 
     def _start(self, snapshot: Snapshot, position: int) -> Track:
-        table_id = f"{self._id_prefix}-{snapshot.moment.revision_id}-{position}"
+        number = snapshot.placements[position].number
+        table_id = f"{self._id_prefix}-{snapshot.moment.revision_id}-{number}"
         self.histories.append(History(table_id, page_id=self._page_id))
         return Track(self.histories[-1], self._title)
 

@@ -55,8 +55,8 @@ class Known(NamedTuple):
 
     revisions: Collection[tuple[int, int, int | None]] = frozenset()
     """(timestamp, revision id, checksum)"""
-    texts: Collection[int] = frozenset()
-    """The ids of sources and paragraphs."""
+    sources: Collection[int] = frozenset()
+    paragraphs: Collection[int] = frozenset()
 
 
 NOTHING_KNOWN = Known()
@@ -107,7 +107,7 @@ class PageSources:
 
     def _keep(self, span: Span, known: Known) -> SourcePlace:
         source, source_id, line, heading, _, before, after = span
-        if source_id not in self.sources and source_id not in known.texts:
+        if source_id not in self.sources and source_id not in known.sources:
             self.sources[source_id] = source
             self.size += len(source)
         ids = self._paragraph_ids
@@ -119,7 +119,7 @@ class PageSources:
         for text in sorted(texts):
             paragraph_id = self._paragraph_ids[text] = fingerprint(text)
             self.size += len(text)
-            if paragraph_id not in known.texts:
+            if paragraph_id not in known.paragraphs:
                 self.paragraphs[paragraph_id] = text
 
 

@@ -36,7 +36,7 @@ class Track:
 
     def advance(self, snapshot: Snapshot, placement: Placement, content: Content) -> None:
         """Record the table as this revision has it: a new version unless nothing changed."""
-        content_id, line, section = placement
+        content_id, line, section, _ = placement
         moment, table = snapshot.moment, content.table
         if self.history.versions and self.history.exists:
             if self.last.content_id == content_id and self.last.table.section == section:

@@ -17,10 +17,8 @@ from natkey_dagster.outputs.pages import records
 from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.ingest.loading import Request
 from natkey_dagster.pipeline.overrides import Labelled, label_id, read_overrides
-from natkey_dagster.pipeline.reading import published_ledgers
-from natkey_dagster.pipeline.running import run_partition
+from natkey_dagster.pipeline.running import revisit
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.warehouse import connect
 from natkey_dagster.tables.jsonl import to_record
@@ -95,10 +93,8 @@ def apply_labels(home: Home) -> int:
     """Publish anew the pages whose keys are not yet as labelled, and return how many they are."""
     waiting = _pages_waiting(home)
     for wiki, page_ids in waiting.items():
-        [ledger] = published_ledgers(home, wiki)
-        latest = max(load.partition for load in ledger.published)
         with Workers(1) as workers:
-            run_partition(home, latest, Request(revisit=tuple(sorted(page_ids))), workers)
+            revisit(home, wiki, page_ids, "key_features", workers)
     return sum(map(len, waiting.values()))
 
 

@@ -1,7 +1,10 @@
 """Users' labels that stand in for the model's predictions."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
+
+from xxhash import xxh3_64_hexdigest
 
 from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.store.home import Home
@@ -39,6 +42,11 @@ def read_overrides(home: Home) -> Overrides:
         for table in read_file(path)
         if "/" in str(table.id)
     }
+
+
+def labels_version(home: Home) -> str:
+    """A hash of the home's label files."""
+    return xxh3_64_hexdigest(b"".join(map(Path.read_bytes, sorted(home.labels.glob("*.jsonl")))))
 
 
 def _certain(table: Table) -> Prediction:

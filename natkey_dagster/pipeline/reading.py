@@ -8,16 +8,17 @@ import polars as pl
 
 from natkey_dagster.errors import HomeError
 from natkey_dagster.histories.history import History
-from natkey_dagster.pipeline.restoring import add_markup, read_histories
 from natkey_dagster.store.catalogue.dataset import Dataset
-from natkey_dagster.store.catalogue.histories import EXTRACTED_TABLES, TABLE_HISTORIES
+from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS, RELATION_PREDICTIONS
+from natkey_dagster.store.fileset import FileSet
+from natkey_dagster.store.histories import read_histories
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
-from natkey_dagster.store.shelf import Shelf
+from natkey_dagster.store.warehouse import reading
 
-TABLE_TEXTS_AT_ONCE = 20_000
+WEIGHT_AT_ONCE = 160_000
 
 Record = dict[str, Any]
 
@@ -49,34 +50,29 @@ def keyed_histories(
     home: Home, wiki: str | None = None, where: pl.Expr | None = None
 ) -> Iterator[KeyedHistory]:
     """Histories by wiki and page, a few at a time. `where` filters `table_histories`."""
-    for ledger in published_ledgers(home, wiki):
-        base_url = max(load.delivery.base_url for load in ledger.published)
-        whole = ledger.shelf(ledger.published)
-        for pages in whole.ranges(EXTRACTED_TABLES, TABLE_TEXTS_AT_ONCE):
-            shelf = whole.within(pages)
-            stored = shelf.latest(TABLE_HISTORIES)
-            stored = stored if where is None else stored.filter(where)
-            keys = _by_table(shelf, KEY_PREDICTIONS, stored)
-            relations = _by_table(shelf, RELATION_PREDICTIONS, stored)
-            current = set(stored.filter("is_current")["table_id"])
-            histories = read_histories(shelf, stored)
-            add_markup(shelf, [(each, version) for each in histories for version in each.versions])
-            for history in histories:
-                by_schema = {row["schema"]: row for row in keys[history.id]}
-                yield KeyedHistory(
-                    ledger.wiki,
-                    base_url,
-                    history,
-                    history.id in current,
-                    by_schema,
-                    relations[history.id],
-                )
+    published_ledgers(home, wiki)
+    with reading(home):
+        for ledger in published_ledgers(home, wiki):
+            base_url = max(load.delivery.base_url for load in ledger.published)
+            files = ledger.published_files
+            wanted = files.read(TABLE_HISTORIES, where=where).sort("page_id")
+            portion = (pl.col("weight").cast(pl.Float64).cum_sum() // WEIGHT_AT_ONCE).alias("at")
+            wanted = wanted.with_columns(portion).with_columns(pl.col("at").first().over("page_id"))
+            for stored in wanted.partition_by("at"):
+                keys = _by_table(files, KEY_PREDICTIONS, stored)
+                relations = _by_table(files, RELATION_PREDICTIONS, stored)
+                current = set(stored.filter("is_current")["table_id"])
+                for history in read_histories(files, stored):
+                    if by_schema := {row["schema"]: row for row in keys[history.id]}:
+                        is_current, found = history.id in current, relations[history.id]
+                        yield KeyedHistory(
+                            ledger.wiki, base_url, history, is_current, by_schema, found
+                        )
 
 
-def _by_table(shelf: Shelf, dataset: Dataset, histories: pl.DataFrame) -> dict[str, list[Record]]:
-    rows = shelf.read(dataset, page_ids=set(histories["page_id"]))
-    rows = rows.join(histories, on=["table_id", "load"], how="semi").sort(dataset.key)
+def _by_table(files: FileSet, dataset: Dataset, histories: pl.DataFrame) -> dict[str, list[Record]]:
+    rows = files.read(dataset, page_ids=histories["page_id"].unique())
     grouped = defaultdict(list)
-    for row in rows.iter_rows(named=True):
+    for row in rows.join(histories, "table_id", "semi").sort(dataset.key).iter_rows(named=True):
         grouped[row["table_id"]].append(row)
     return grouped

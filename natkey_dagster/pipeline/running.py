@@ -1,15 +1,19 @@
 """A whole partition from dump files to the warehouse, for callers that do without Dagster."""
 
 import datetime
+from collections.abc import Iterable
 
 from natkey_dagster.memory import few_collections
+from natkey_dagster.pipeline.engine.runner import advance, finish
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest import loading
-from natkey_dagster.pipeline.ingest.loading import Request
+from natkey_dagster.pipeline.ingest.request import Request
+from natkey_dagster.pipeline.ingest.sites import wiki_of
 from natkey_dagster.pipeline.reading import published_ledgers
-from natkey_dagster.pipeline.stages import STAGES, advance
-from natkey_dagster.store import warehouse
+from natkey_dagster.pipeline.stages import STAGES
+from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.ledger import Delivery, Ledger
 from natkey_dagster.store.partition import Partition, checked_wiki
 
 
@@ -18,15 +22,25 @@ def partitions_for(
 ) -> list[Partition]:
     """The partition of the request's files. Without files, each wiki's latest."""
     if not request.paths:
-        ledgers = published_ledgers(home, wiki)
-        return [max(load.partition for load in ledger.loads) for ledger in ledgers]
-    wiki = checked_wiki(wiki) if wiki else loading.wiki_of(request.paths)
-    return [Partition(wiki, date or loading.date_of(home.create(), wiki, request, workers))]
+        return [ledger.latest for ledger in published_ledgers(home, wiki)]
+    wiki = checked_wiki(wiki) if wiki else wiki_of(request.paths)
+    return [Partition(wiki, date or loading.date_of(home, wiki, request, workers))]
 
 
 @few_collections()
 def run_partition(home: Home, partition: Partition, request: Request, workers: Workers) -> None:
     loading.load(home, partition, request, workers)
     for stage in STAGES:
-        advance(home, partition, stage, workers)
-    warehouse.publish(home)
+        advance(home, partition, stage, workers, request.refresh)
+    publish_and_tidy(home)
+
+
+@few_collections()
+def revisit(home: Home, wiki: str, page_ids: Iterable[int], stage: str, workers: Workers) -> None:
+    """Work on these pages again from a stage on, and publish the result."""
+    with Ledger.editing(home, wiki) as ledger:
+        finish(home, ledger, workers)
+        draft = ledger.open(Delivery(ledger.latest.date))
+        draft.revisit, draft.revisit_from = sorted(page_ids), stage
+        finish(home, ledger, workers)
+    publish_and_tidy(home)

@@ -8,14 +8,13 @@ from natkey_dagster.store.catalogue.dataset import Dataset
 EXAMPLES = 3
 
 
-def offences(dataset: Dataset, table: pa.Table) -> list[str]:
-    if missing := [name for name in dataset.schema.names if name not in table.column_names]:
+def offences(dataset: Dataset, table: pl.DataFrame | pa.Table) -> list[str]:
+    rows = table if isinstance(table, pl.DataFrame) else pl.DataFrame(table)
+    if missing := [name for name in dataset.types if name not in rows.schema]:
         return [f"missing columns: {', '.join(missing)}"]
-    rows = pl.DataFrame(table.select(dataset.schema.names))
-    declared = pl.DataFrame(dataset.schema.empty_table()).schema
     found = [
         f"{name} is {rows.schema[name]}, not {type_}"
-        for name, type_ in declared.items()
+        for name, type_ in dataset.types.items()
         if rows.schema[name] != type_
     ]
     found += [
@@ -23,8 +22,7 @@ def offences(dataset: Dataset, table: pa.Table) -> list[str]:
         for field in dataset.fields
         if not field.nullable and (nulls := rows[field.name].null_count())
     ]
-    if dataset.key:
-        keys = rows.select(dataset.key)
+    if dataset.key and (keys := rows.select(dataset.key)).n_unique() < len(keys):
         repeated = keys.filter(keys.is_duplicated()).unique(maintain_order=True).head(EXAMPLES)
         found += [f"more than one row has {key}" for key in repeated.to_dicts()]
     return found

@@ -1,12 +1,10 @@
 """The data dictionary: `python -m natkey_dagster.store.dictionary > docs/data-dictionary.md`."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 
 import duckdb
 
 from natkey_dagster.store.catalogue.published import LOADS, PUBLISHED
-from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.queries import query
 from natkey_dagster.store.views import views
 from natkey_dagster.store.warehouse import create_views
@@ -22,8 +20,10 @@ The views of `natkey.duckdb`, and the Parquet datasets behind them. This page is
 STORED = """\
 ## Stored datasets
 
-The schema `stored` holds every row of every published load, superseded ones included. Each row also
-has its `wiki`, and those from `pages` onwards their `load`. Times are seconds since 1970 in UTC.
+The schema `stored` holds the current rows of the datasets behind the views. Each row also has its
+`wiki` and the `load` that added it. For pages, histories, versions and key predictions, the schema
+`past` has the replaced rows too, each with the load that ended it as `until`. Times are seconds since
+1970 in UTC. These datasets change with the storage format; the views are what stays.
 """
 
 
@@ -32,8 +32,8 @@ def dictionary() -> str:
 
 
 def _views() -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as empty, duckdb.connect() as database:
-        create_views(database, Lake(empty))
+    with duckdb.connect() as database:
+        create_views(database)
         for name, view in sorted(views().items()):
             columns = database.execute(query("view_columns"), [name]).fetchall()
             yield _section(f"{name}(day)" if view.is_macro else name, view.description, columns)

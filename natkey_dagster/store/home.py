@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from filelock import FileLock, Timeout
 
 from natkey_dagster.atomic import write_atomically
-from natkey_dagster.errors import HomeError
+from natkey_dagster.errors import DamageError, HomeError
 from natkey_dagster.progress import say
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Home:
         """The home at `path`, `NATKEY_HOME` or `./natkey-home`. It need not exist yet."""
         root = Path(path or os.environ.get("NATKEY_HOME") or "natkey-home")
         home = cls(root.expanduser().resolve())
-        if home.exists and (found := home.settings["format"]) != FORMAT_VERSION:
+        if (found := home.settings["format"]) > FORMAT_VERSION:
             raise HomeError(
                 f"{home.root} has format {found}, and this natkey reads format {FORMAT_VERSION}. "
                 "Upgrade natkey."
@@ -38,18 +39,28 @@ class Home:
         return self._settings_file.exists()
 
     @property
+    def is_writable(self) -> bool:
+        return os.access(self.root, os.W_OK)
+
+    @property
     def settings(self) -> dict[str, Any]:
-        return json.loads(self._settings_file.read_bytes())
+        """`format`, `store`, and the `wikis` whose ledgers must be there."""
+        settings = {"format": FORMAT_VERSION, "store": None, "wikis": []}
+        try:
+            return settings | json.loads(self._settings_file.read_bytes())
+        except FileNotFoundError:
+            return settings
+        except (ValueError, TypeError):
+            raise DamageError(str(self._settings_file), "damaged") from None
 
     @property
     def store(self) -> str | None:
         """Where the Parquet files are, if not in the home's own `data` folder."""
-        return self.settings.get("store") if self.exists else None
+        return self.settings["store"]
 
     def create(self, store: str | None = None) -> "Home":
         """Make the home unless it exists. Only a home without data can be given a `store`."""
-        if store:
-            store = store.rstrip("/") if "://" in store else Path(store).resolve().as_posix()
+        store = store and store_location(store)
         if self.exists and store in (None, self.store):
             return self
         with self.lock("settings"):
@@ -58,9 +69,18 @@ class Home:
                     f"{self.root} already keeps its data in {self.store or 'its data folder'}. "
                     f"Use another home for {store}."
                 )
-            settings = {"format": FORMAT_VERSION, "store": store or self.store}
-            write_atomically(self._settings_file, json.dumps(settings).encode())
+            self.save(self.settings | {"store": store or self.store})
         return self
+
+    def expect(self, wiki: str, is_held: bool = True) -> None:
+        """Note whether the wiki has a ledger, so that its loss is noticed."""
+        if (wiki in self.settings["wikis"]) != is_held:
+            with self.lock("settings"):
+                others = set(self.settings["wikis"]) - {wiki}
+                self.save(self.settings | {"wikis": sorted(others | {wiki} if is_held else others)})
+
+    def save(self, settings: dict[str, Any]) -> None:
+        write_atomically(self._settings_file, json.dumps(settings).encode())
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -107,3 +127,10 @@ class Home:
     @property
     def _settings_file(self) -> Path:
         return self.root / "natkey.json"
+
+
+def store_location(store: str) -> str:
+    """An absolute path for a local folder, and else the URL."""
+    if store.startswith("file://"):
+        store = unquote(store.removeprefix("file://").removeprefix("localhost"))
+    return store.rstrip("/") if "://" in store else Path(store).resolve().as_posix()

@@ -28,6 +28,11 @@ def active_key_model(home: Home) -> KeyModel:
     return KeyModel.load(folder) if folder else KeyModel.shipped()
 
 
+def active_key_model_id(home: Home) -> str:
+    folder = active_folder(home)
+    return folder.name if folder else KeyModel.shipped().id
+
+
 def activate(home: Home, model: KeyModel) -> None:
     if model.id == KeyModel.shipped().id:
         _pointer(home).unlink(missing_ok=True)

@@ -1,27 +1,26 @@
-"""Parquet files and their receipts, in a folder or an object store."""
+"""Parquet files in a folder or an object store. Each is named after its bytes and never changes."""
 
+import io
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.dataset as ds
-import pyarrow.parquet as pq
+import polars as pl
 from fsspec import AbstractFileSystem
 from fsspec.core import url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 from xxhash import xxh3_128_hexdigest
 
 from natkey_dagster.atomic import write_atomically
-from natkey_dagster.errors import HomeError
-from natkey_dagster.store.catalogue.dataset import Dataset
-from natkey_dagster.store.home import FORMAT_VERSION, Home
+from natkey_dagster.errors import DamageError, HomeError
+from natkey_dagster.store.home import FORMAT_VERSION, Home, store_location
 
-ROW_GROUP = 20_000
+FILE_SIZE = 48 << 20
+"""Bytes in memory of the rows of one file."""
+ROW_GROUP_SIZE = 2 << 20
 
 
 class PageRange(NamedTuple):
@@ -35,17 +34,25 @@ class PageRange(NamedTuple):
 
 
 class Part(NamedTuple):
-    """One Parquet file. It is named after its bytes, so it never changes once written."""
+    """One Parquet file of a dataset."""
 
     dataset: str
     path: str
     rows: int
+    size: int
+    """Bytes in memory."""
     pages: PageRange
+    first_load: int
+    """The earliest load that added one of its rows."""
+    run: int
+    """The last load whose changes it holds. Compaction merges runs."""
+    is_ends: bool = False
+    """Whether it lists rows that have ended, by key and `load`, with the load `until`."""
+    last_revision: int = 0
 
     @classmethod
-    def from_json(cls, values: Sequence[Any]) -> "Part":
-        dataset, path, rows, pages = values
-        return cls(dataset, path, rows, PageRange(*pages))
+    def from_json(cls, values: Mapping[str, Any]) -> "Part":
+        return cls(**{**values, "pages": PageRange(*values["pages"])})
 
 
 @dataclass(frozen=True)
@@ -53,10 +60,19 @@ class Lake:
     """Paths are relative to `location`, so that a home can move."""
 
     location: str
+    wikis: tuple[str, ...] = field(default=(), compare=False)
+    """Those that its home expects."""
 
     @classmethod
     def of(cls, home: Home) -> "Lake":
-        return cls(home.store or (home.root / "data").as_posix())
+        """A home of an earlier format is migrated."""
+        settings = home.settings
+        location = store_location(settings["store"] or str(home.root / "data"))
+        if settings["format"] < FORMAT_VERSION:
+            from natkey_dagster.store.migration import migrate
+
+            migrate(home, cls(location))
+        return cls(location, tuple(home.settings["wikis"]))
 
     @property
     def is_local(self) -> bool:
@@ -71,46 +87,68 @@ class Lake:
         except (ImportError, ValueError) as error:
             raise HomeError(f"{error}. S3 needs natkey's extra `cluster`.") from error
 
-    def check_writable(self) -> None:
-        try:
-            self.write_json("natkey.json", {"format": FORMAT_VERSION})
-        except Exception as error:  # Each kind of store has its own errors.
-            raise HomeError(f"Cannot write to {self.location}: {error}") from error
-
     def url(self, path: str) -> str:
         return f"{self.location}/{path}"
 
-    def write(self, dataset: Dataset, table: pa.Table, **labels: str | int) -> list[Part]:
-        """Store rows, if there are any. Each label becomes a constant column and a folder."""
-        if not table.num_rows:
-            return []
-        for name, value in labels.items():
-            table = table.append_column(name, pa.repeat(value, table.num_rows))
-        sink = pa.BufferOutputStream()
-        pq.write_table(table, sink, ROW_GROUP, use_dictionary=False, compression="zstd")
-        content = sink.getvalue().to_pybytes()
-        folder = "/".join([dataset.name, *map(str, labels.values())])
-        path = f"{folder}/{xxh3_128_hexdigest(content)}.parquet"
-        self._put(path, content)
-        pages = PageRange()
-        if "page_id" in table.column_names:
-            pages = PageRange(*pc.min_max(table["page_id"]).as_py().values())
-        return [Part(dataset.name, path, table.num_rows, pages)]
+    def write(
+        self, dataset: str, wiki: str, rows: pl.DataFrame, run: int, is_ends: bool = False
+    ) -> list[Part]:
+        """Store rows that have a `page_id` and a `load`, in order of page."""
+        if not rows["page_id"].is_sorted():
+            rows = rows.sort("page_id", maintain_order=True)
+        parts = []
+        for piece, size in _pieces(rows):
+            sink = io.BytesIO()
+            group = max(len(piece) * ROW_GROUP_SIZE // size, 1)
+            piece.write_parquet(sink, compression_level=1, row_group_size=group)
+            content = sink.getvalue()
+            path = f"{dataset}/{wiki}/{xxh3_128_hexdigest(content)}.parquet"
+            self.put(path, content)
+            pages = PageRange(piece["page_id"][0], piece["page_id"][-1])
+            first_load: Any = piece["load"].min()
+            last: Any = piece["revision_id"].max() if "revision_id" in piece.schema else 0
+            parts.append(
+                Part(dataset, path, len(piece), size, pages, first_load, run, is_ends, last or 0)
+            )
+        return parts
 
-    def scan(self, parts: Sequence[Part]) -> ds.Dataset:
-        """The rows of one or more parts of a dataset, read when asked for."""
-        paths = [self.url(part.path).split("://")[-1] for part in parts]
-        return ds.dataset(paths, format="parquet", filesystem=self.filesystem)
+    def read(self, path: str) -> io.BytesIO:
+        """A Parquet file, which must still have the bytes that it is named after."""
+        if (content := self.get(path)) is None:
+            raise DamageError(self.url(path), "missing")
+        if xxh3_128_hexdigest(content) != PurePosixPath(path).stem:
+            raise DamageError(self.url(path), "damaged")
+        return io.BytesIO(content)
 
     def write_json(self, path: str, content: object) -> None:
-        self._put(path, json.dumps(content, default=str).encode())
+        """With a checksum."""
+        text = json.dumps(content, default=str)
+        checksum = xxh3_128_hexdigest(text.encode())
+        self.put(path, f'{{"checksum": "{checksum}", "content": {text}}}'.encode())
 
     def read_json(self, path: str) -> Any:
         """None if there is no such file."""
+        if (stored := self.get(path)) is None:
+            return None
+        head, _, text = stored.partition(b', "content": ')
+        if head != b'{"checksum": "%s"' % xxh3_128_hexdigest(text[:-1]).encode():
+            raise DamageError(self.url(path), "damaged")
+        return json.loads(text[:-1])
+
+    def get(self, path: str) -> bytes | None:
         try:
-            return json.loads(self.filesystem.cat_file(self.url(path)))
+            return self.filesystem.cat_file(self.url(path))
         except FileNotFoundError:
             return None
+
+    def put(self, path: str, content: bytes) -> None:
+        if self.is_local:
+            write_atomically(Path(self.url(path)), content)
+        else:
+            self.filesystem.pipe_file(self.url(path), content)
+
+    def delete(self, path: str) -> None:
+        self.filesystem.rm_file(self.url(path))
 
     def names(self, folder: str) -> list[str]:
         try:
@@ -119,8 +157,15 @@ class Lake:
             return []
         return sorted(name for path in paths if not (name := Path(path).name).startswith("."))
 
-    def _put(self, path: str, content: bytes) -> None:
-        if self.is_local:
-            write_atomically(Path(self.url(path)), content)
-        else:
-            self.filesystem.pipe_file(self.url(path), content)
+    def listing(self) -> dict[str, dict[str, Any]]:
+        """Every file by its path, with its size and times."""
+        found = self.filesystem.find(self.location, detail=True)
+        start = len(self.location.split("://")[-1].strip("/")) + 1
+        return {path.lstrip("/")[start:]: about for path, about in found.items()}
+
+
+def _pieces(rows: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, int]]:
+    size = int(rows.estimated_size())
+    count = size // FILE_SIZE + 1
+    for piece in rows.iter_slices(len(rows) // count + 1):
+        yield piece, max(size * len(piece) // len(rows), 1)

@@ -1,125 +1,206 @@
-"""The record of what has been loaded for a wiki, and of how far each load has got.
+"""The record of what a wiki holds: its loads, its files, and the versions that made them.
 
-A load is one delivery of files for a partition. It passes through the stages in order, and each
-stage ends by adding a receipt, the list of its files, to the load's entry. Files without a receipt
-do not count, so a run can stop anywhere; and none is ever removed, so a reader loses nothing.
+A load is one delivery of files for a partition, or one recomputation. At most one is open. Each
+stage that it passes adds files, and readers see them all at once when it closes. Files that the
+ledger does not list do not count, so a run can stop anywhere.
 """
 
 import datetime
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
+from natkey_dagster.errors import DamageError
+from natkey_dagster.store.fileset import FileSet
+from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake, Part
+from natkey_dagster.store.ownership import claim_store
 from natkey_dagster.store.partition import Partition
-from natkey_dagster.store.shelf import Shelf
 
-EXTRACTION = "extracted_tables"
-STAGES = (
-    EXTRACTION,
-    "table_histories",
-    "containment_index",
-    "key_features",
-    "key_predictions",
-    "row_changes",
-    "table_joins",
-    "relation_predictions",
-)
+COPIES = ("ledger.json", "copy.json")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Delivery:
-    """What a load was asked to do, and what its files said of themselves."""
+    """What a load was given, and what its files said of themselves."""
 
     date: datetime.date
     files: dict[str, str] = field(default_factory=dict)
     """File names by their fingerprints."""
+    folders: dict[str, str] = field(default_factory=dict)
+    """Where each of them lay."""
     complete: bool = False
     """Whether the date's files, these and earlier ones, hold every page of the wiki."""
-    refresh: bool = False
-    revisit: list[int] = field(default_factory=list)
-    """Pages to predict again although they did not change."""
+    is_history: bool = False
+    """Whether they also hold every revision."""
+    is_confirmed: bool = False
+    """Whether the user vouched for a date that seemed wrong."""
     newest: int | None = None
     """The time of the newest revision in the files."""
     base_url: str = ""
-    templates: str = ""
-    """A hash of the user's own template rules with which the files were read, if there were any."""
-
-    @property
-    def concerns_all_pages(self) -> bool:
-        return self.complete or self.refresh
+    site: str = ""
+    """A key of the ledger's `sites`."""
 
 
-class Load(NamedTuple):
+@dataclass
+class Load:
     wiki: str
     number: int
     delivery: Delivery
-    receipts: dict[str, list[Part]]
+    results: dict[str, str] = field(default_factory=dict)
+    """For each stage that changed anything, a hash of the change."""
 
     @property
     def partition(self) -> Partition:
         return Partition(self.wiki, self.delivery.date)
 
-    @property
-    def is_whole(self) -> bool:
-        return all(stage in self.receipts for stage in STAGES)
 
+@dataclass
+class Draft:
+    """How far the open load has got."""
 
-def last_complete_date(loads: Iterable[Load]) -> datetime.date:
-    """Pages that were last seen before this date are gone."""
-    dates = (load.delivery.date for load in loads if load.delivery.complete)
-    return max(dates, default=datetime.date.min)
+    parts: list[Part]
+    """All of the wiki's files, as they are so far."""
+    done: list[str] = field(default_factory=list)
+    revisit: list[int] = field(default_factory=list)
+    """Pages to work on although they did not change."""
+    revisit_from: str | None = None
+    """The first stage to do so. None for all."""
+    backdated: dict[int, int] = field(default_factory=dict)
+    """Pages whose past was taken back, each with the load from which it is made again."""
+    is_visible: bool = False
+    """A load that only predicts again is shown while later stages are still to follow."""
 
 
 class Ledger:
-    """Write to it only while holding the home's lock for the wiki."""
+    """Change it only within `Ledger.editing`."""
 
-    def __init__(self, lake: Lake, wiki: str) -> None:
+    def __init__(self, lake: Lake, wiki: str, copy: str = COPIES[0]) -> None:
         self.lake, self.wiki = lake, wiki
-        self.loads: list[Load] = []
-        while entry := lake.read_json(self._path(number := len(self.loads) + 1)):
-            self.loads.append(self._load(number, entry))
-
-    @staticmethod
-    def wikis(lake: Lake) -> list[str]:
-        return lake.names("ledger")
+        entry = lake.read_json(self.path(copy))
+        if entry is None and (wiki in lake.wikis or lake.get(self.path(COPIES[1]))):
+            raise DamageError(lake.url(self.path(copy)), "missing")
+        entry = entry or {}
+        self.loads = [_load(wiki, each) for each in entry.get("loads", ())]
+        self.last_number: int = entry.get("last_number", 0)
+        """Numbers of forgotten loads are not used again."""
+        self.parts = list(map(Part.from_json, entry.get("parts", ())))
+        """The files as the last closed load left them."""
+        self.draft = _draft(entry.get("draft"), self.parts)
+        self.made_with: dict[str, dict[str, str]] = entry.get("made_with", {})
+        """For each stage, the versions of the code, models and settings behind all its results."""
+        self.sites: dict[str, dict[str, Any]] = entry.get("sites", {})
+        self.rereadable: set[str] = set(entry.get("rereadable", ()))
+        """Fingerprints of files that hold more than is stored of them."""
+        self.lost: dict[str, str] = entry.get("lost", {})
+        """Files whose sources were lost, as the command that runs each again, by date and name."""
+        self.erased: list[int] = entry.get("erased", [])
+        """Pages whose erased text may still lie in files that are no longer read."""
 
     @classmethod
     def all(cls, lake: Lake) -> list["Ledger"]:
-        return [cls(lake, wiki) for wiki in cls.wikis(lake)]
+        ledgers = (cls(lake, wiki) for wiki in sorted({*lake.wikis, *lake.names("ledger")}))
+        return [ledger for ledger in ledgers if ledger.loads]
+
+    @classmethod
+    def wikis(cls, lake: Lake) -> list[str]:
+        return [ledger.wiki for ledger in cls.all(lake)]
+
+    @classmethod
+    @contextmanager
+    def editing(cls, home: Home, wiki: str) -> Iterator["Ledger"]:
+        lake = Lake.of(home.create())
+        claim_store(home, lake)
+        with home.lock(wiki):
+            ledger = cls(Lake.of(home), wiki)
+            try:
+                yield ledger
+            finally:
+                if ledger.loads and wiki not in lake.wikis and lake.get(ledger.path()):
+                    home.expect(wiki)
 
     @property
     def published(self) -> list[Load]:
-        """The loads that readers see. Stages take loads in order, so these come first."""
-        return [load for load in self.loads if load.is_whole]
+        """The loads that readers see."""
+        return self.loads[:-1] if self.draft and not self.draft.is_visible else self.loads
+
+    @property
+    def published_files(self) -> FileSet:
+        is_hidden = self.draft and not self.draft.is_visible
+        return FileSet(self.lake, tuple(self.parts)) if is_hidden else self.files
+
+    @property
+    def files(self) -> FileSet:
+        """With what the open load has done."""
+        return FileSet(self.lake, tuple(self.draft.parts if self.draft else self.parts))
+
+    @property
+    def latest(self) -> Partition:
+        return max(load.partition for load in self.loads)
 
     def loads_of(self, date: datetime.date) -> list[Load]:
         return [load for load in self.loads if load.delivery.date == date]
 
-    def shelf(self, loads: Iterable[Load]) -> Shelf:
-        parts = (part for load in loads for parts in load.receipts.values() for part in parts)
-        return Shelf(self.lake, tuple(dict.fromkeys(parts)))
+    def open(self, delivery: Delivery, parts: Iterable[Part] | None = None) -> Draft:
+        """Begin a load, with these as all of the wiki's files. It is stored by the next `save`."""
+        assert self.draft is None
+        self.last_number += 1
+        self.loads.append(Load(self.wiki, self.last_number, delivery))
+        self.draft = Draft(list(self.parts if parts is None else parts))
+        return self.draft
 
-    def open(self, delivery: Delivery, parts: list[Part]) -> Load:
-        """Begin a load with the files extracted for it."""
-        load = Load(self.wiki, len(self.loads) + 1, delivery, {})
-        self.record(load, EXTRACTION, parts)
-        self.loads.append(load)
-        return load
+    def close(self) -> None:
+        """A recomputation that changed nothing leaves no trace."""
+        assert self.draft is not None
+        delivery = self.loads[-1].delivery
+        if self.draft.parts == self.parts and not (delivery.files or delivery.complete):
+            self.loads.pop()
+            self.last_number -= 1
+        self.parts, self.draft = self.draft.parts, None
 
-    def record(self, load: Load, stage: str, parts: list[Part]) -> None:
-        receipt = {stage: sorted(parts, key=lambda part: (part.pages, part.path))}
-        entry = {"delivery": asdict(load.delivery), "receipts": load.receipts | receipt}
-        self.lake.write_json(self._path(load.number), entry)
-        load.receipts.update(receipt)
-
-    def _load(self, number: int, entry: dict[str, Any]) -> Load:
-        facts = entry["delivery"]
-        delivery = Delivery(**facts | {"date": datetime.date.fromisoformat(facts["date"])})
-        receipts = {
-            stage: list(map(Part.from_json, parts)) for stage, parts in entry["receipts"].items()
+    def save(self) -> None:
+        entry = {
+            "loads": [
+                {"number": load.number, "results": load.results, **vars(load.delivery)}
+                for load in self.loads
+            ],
+            "last_number": self.last_number,
+            "parts": [part._asdict() for part in self.parts],
+            "draft": self.draft and _draft_entry(self.draft, self.parts),
+            "made_with": self.made_with,
+            "sites": self.sites,
+            "rereadable": sorted(self.rereadable),
+            "lost": self.lost,
+            "erased": self.erased,
         }
-        return Load(self.wiki, number, delivery, receipts)
+        for copy in COPIES:
+            self.lake.write_json(self.path(copy), entry)
 
-    def _path(self, number: int) -> str:
-        return f"ledger/{self.wiki}/{number}.json"
+    def path(self, copy: str = COPIES[0]) -> str:
+        return f"ledger/{self.wiki}/{copy}"
+
+
+def _load(wiki: str, entry: dict[str, Any]) -> Load:
+    number, results = entry.pop("number"), entry.pop("results")
+    date = datetime.date.fromisoformat(entry.pop("date"))
+    return Load(wiki, number, Delivery(date, **entry), results)
+
+
+def _draft_entry(draft: Draft, closed: list[Part]) -> dict[str, Any]:
+    """Its files as their difference from the closed ones."""
+    old, new = set(closed), set(draft.parts)
+    return vars(draft) | {
+        "parts": [part._asdict() for part in draft.parts if part not in old],
+        "dropped": [part.path for part in closed if part not in new],
+        "backdated": list(draft.backdated.items()),
+    }
+
+
+def _draft(entry: dict[str, Any] | None, closed: list[Part]) -> Draft | None:
+    if entry is None:
+        return None
+    dropped = set(entry.pop("dropped"))
+    parts = [part for part in closed if part.path not in dropped]
+    parts += map(Part.from_json, entry["parts"])
+    return Draft(**entry | {"parts": parts, "backdated": dict(entry["backdated"])})

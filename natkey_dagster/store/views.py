@@ -46,7 +46,11 @@ def views() -> dict[str, View]:
 
 def column_descriptions(view: View, known: dict[str, View]) -> dict[str, str]:
     """The view's own descriptions over those of what it reads."""
-    stored = {f"stored.{dataset.name}": dataset for dataset in (LOADS, *PUBLISHED)}
+    stored = {
+        f"{schema}.{dataset.name}": dataset
+        for schema in ("stored", "past")
+        for dataset in (LOADS, *PUBLISHED)
+    }
     described = {"wiki": "The wiki."}
     for source in reversed(view.sources):
         if source in stored:

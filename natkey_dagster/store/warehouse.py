@@ -1,13 +1,20 @@
-"""The DuckDB file: views over the Parquet files of every finished load.
+"""The DuckDB file: views over the published Parquet files.
 
 It is built beside the old one and swapped in, so an open reader neither blocks nor sees a change.
 """
 
 import glob
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
+import pyarrow as pa
 from duckdb import ConstantExpression, DuckDBPyConnection
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from natkey_dagster.atomic import replacing
 from natkey_dagster.errors import HomeError
@@ -16,57 +23,137 @@ from natkey_dagster.store.catalogue.published import LOADS, PUBLISHED
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake, Part
 from natkey_dagster.store.ledger import Ledger
+from natkey_dagster.store.readers import open_warehouses, retire
 from natkey_dagster.store.views import column_descriptions, views
 
 
+class Publication(NamedTuple):
+    """What readers are to see."""
+
+    lake: Lake
+    loads: pa.Table
+    parts: list[Part]
+    signatures: dict[str, str]
+    """For each file, a hash of its size and times: it is verified again if they change."""
+
+    @classmethod
+    def of(cls, lake: Lake) -> "Publication":
+        ledgers = Ledger.all(lake)
+        loads = LOADS.table(
+            (
+                *(load.wiki, load.number, load.delivery.date),
+                *(list(load.delivery.files.values()), list(load.delivery.files)),
+                *(load.delivery.complete, load.delivery.newest),
+            )
+            for ledger in ledgers
+            for load in ledger.published
+        )
+        parts = [part for ledger in ledgers for part in ledger.published_files.parts]
+        listing = lake.listing() if parts else {}
+        signatures = {
+            part.path: xxh3_64_hexdigest(ascii(listing.get(part.path)).encode()) for part in parts
+        }
+        return cls(lake, loads, parts, signatures)
+
+    @property
+    def stamp(self) -> str:
+        facts = (self.lake.location, self.loads.to_pydict(), sorted(self.signatures.items()))
+        return xxh3_128_hexdigest(ascii((facts, _views_stamp())).encode())
+
+    def verify(self, verified: dict[str, str]) -> None:
+        for path, signature in self.signatures.items():
+            if verified.get(path) != signature:
+                self.lake.read(path)
+
+
+class _Stored(NamedTuple):
+    """What a warehouse file says of itself."""
+
+    stamp: str = ""
+    views_stamp: str = ""
+    signatures: dict[str, str] = {}
+
+    @classmethod
+    def of(cls, path: Path) -> "_Stored":
+        """Empty if the file is missing or unreadable. It holds nothing that cannot be remade."""
+        try:
+            with _attach(path, Lake("")) as database:
+                stamps = database.execute("SELECT stamp, views FROM stored.stamp").fetchall()[0]
+                return cls(*stamps, dict(database.execute("FROM stored.files").fetchall()))
+        except duckdb.Error:
+            return cls()
+
+
 def publish(home: Home) -> None:
+    """Bring the warehouse file up to date. Files that are new or were touched are verified."""
     lake = Lake.of(home)
     with home.create().lock("warehouse"):
+        wanted, stored = Publication.of(lake), _Stored.of(home.warehouse)
+        if stored.stamp == wanted.stamp:
+            return
+        wanted.verify(stored.signatures)
         for leftover in home.root.glob(f".{home.warehouse.name}.*"):
             leftover.unlink()
         try:
-            with replacing(home.warehouse) as scratch, _open(lake) as database:
-                database.execute(f"ATTACH {_text(str(scratch))} AS natkey")
+            with replacing(home.warehouse) as scratch, open_database(lake) as database:
+                if has_views := stored.views_stamp == _views_stamp():
+                    shutil.copyfile(home.warehouse, scratch)
+                database.execute(f"ATTACH {_text(str(scratch))} AS natkey (BLOCK_SIZE 16384)")
                 database.execute("USE natkey; BEGIN")
-                create_views(database, lake)
+                if not has_views:
+                    create_views(database)
+                _point_at(database, wanted)
                 database.execute("COMMIT; USE memory; DETACH natkey")
+                retire(home)
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise HomeError(f"Cannot publish {home.warehouse}: {error}") from error
+        list(open_warehouses(home))
+
+
+def verify(home: Home) -> None:
+    """Raises DamageError for a file that is missing, or was touched and is not as written."""
+    Publication.of(Lake.of(home)).verify(_Stored.of(home.warehouse).signatures)
 
 
 def connect(home: Home) -> DuckDBPyConnection:
-    """A read-only connection to every finished load. Views that are out of date are renewed."""
+    """A read-only connection to every published load. Views that are out of date are renewed."""
     if not home.exists:
         raise HomeError(f"There is no home at {home.root}. Start with `natkey run DUMP`.")
     lake = Lake.of(home)
-    if _stored_stamp(home) != _stamp(lake, Ledger.all(lake)):
+    wanted = Publication.of(lake)
+    try:
+        database = _attach(home.warehouse, lake)
+        if database.execute("SELECT stamp FROM stored.stamp").fetchall() == [(wanted.stamp,)]:
+            return database
+        database.close()
+    except duckdb.Error:
+        pass
+    if home.is_writable:
         publish(home)
-    return _attach(home, lake)
-
-
-def _attach(home: Home, lake: Lake) -> DuckDBPyConnection:
-    """Attaching opens the file anew, where `duckdb.connect` would share an older connection's."""
-    database = _open(lake)
-    database.execute(f"ATTACH {_text(str(home.warehouse))} AS natkey (READ_ONLY); USE natkey")
+        return _attach(home.warehouse, lake)
+    wanted.verify({})
+    database = open_database(lake)
+    create_views(database)
+    _point_at(database, wanted)
     return database
 
 
-def _stamp(lake: Lake, ledgers: list[Ledger]) -> str:
-    """What the views depend on: where the files are, which loads are whole, and their own SQL."""
-    loads = [(ledger.wiki, len(ledger.published)) for ledger in ledgers]
-    return xxh3_128_hexdigest(ascii((lake.location, loads, views())).encode())
+@contextmanager
+def reading(home: Home) -> Iterator[None]:
+    """Keep the published files from being deleted, as an open connection does."""
+    with connect(home):
+        yield
 
 
-def _stored_stamp(home: Home) -> str:
-    """'' if the file is missing or unreadable. It holds nothing that cannot be made again."""
-    try:
-        with _attach(home, Lake.of(home)) as database:
-            return database.execute("FROM stored.stamp").fetchall()[0][0]
-    except duckdb.Error:
-        return ""
+def files_in_use(home: Home) -> set[str]:
+    """Those of the warehouse, and of earlier ones that are still open."""
+    with home.lock("warehouse"):
+        paths = [home.warehouse, *open_warehouses(home)]
+        return {file for path in paths for file in _Stored.of(path).signatures}
 
 
-def _open(lake: Lake) -> DuckDBPyConnection:
+def open_database(lake: Lake) -> DuckDBPyConnection:
+    """An empty one, that can read the lake."""
     database = duckdb.connect(config={"autoinstall_known_extensions": False})
     database.execute("SET enable_progress_bar = false")
     if not lake.is_local:
@@ -74,36 +161,86 @@ def _open(lake: Lake) -> DuckDBPyConnection:
     return database
 
 
-def create_views(database: DuckDBPyConnection, lake: Lake) -> None:
-    ledgers = Ledger.all(lake)
-    loads = LOADS.table(
-        (wiki, number, each.date, list(each.files.values()), each.complete, each.newest)
-        for ledger in ledgers
-        for wiki, number, each, _ in ledger.published
-    )
-    database.execute("CREATE SCHEMA stored")
-    database.execute("CREATE TABLE stored.stamp AS SELECT ? AS stamp", [_stamp(lake, ledgers)])
-    database.from_arrow(loads).create("stored.loads")
+def _attach(path: Path, lake: Lake) -> DuckDBPyConnection:
+    """Attaching opens the file anew, where `duckdb.connect` would share an older connection's."""
+    database = open_database(lake)
+    database.execute(f"ATTACH {_text(str(path))} AS natkey (READ_ONLY); USE natkey")
+    return database
+
+
+def create_views(database: DuckDBPyConnection) -> None:
+    """All views, over no files."""
+    database.execute("CREATE SCHEMA stored; CREATE SCHEMA past; CREATE SCHEMA empty")
+    database.from_arrow(LOADS.schema.empty_table()).create("stored.loads")
     for dataset in PUBLISHED:
-        shelves = [ledger.shelf(ledger.published).of(dataset) for ledger in ledgers]
-        _store(database, lake, dataset, [part for shelf in shelves for part in shelf.parts])
+        database.from_arrow(dataset.stored_schema.empty_table()).create(f"empty.{dataset.name}")
+    statements = [each for dataset in PUBLISHED for each in _stored_views(Lake(""), dataset, [])]
     known = views()
+    database.execute(";\n".join([*statements, *(view.statement for view in known.values())]))
+    comments = []
     for name, view in known.items():
-        database.execute(view.statement)
         kind = "MACRO TABLE" if view.is_macro else "VIEW"
-        database.execute(f"COMMENT ON {kind} {name} IS {_text(view.description)}")
-        described = column_descriptions(view, known)
-        for column in [] if view.is_macro else database.view(name).columns:
-            database.execute(f'COMMENT ON COLUMN {name}."{column}" IS {_text(described[column])}')
+        comments.append(f"COMMENT ON {kind} {name} IS {_text(view.description)}")
+    columns = database.execute(
+        "SELECT table_name, list(column_name) FROM duckdb_columns() "
+        "WHERE schema_name = 'main' AND NOT internal GROUP BY ALL"
+    )
+    for name, names in columns.fetchall():
+        described = column_descriptions(known[name], known)
+        comments += [f'COMMENT ON COLUMN {name}."{n}" IS {_text(described[n])}' for n in names]
+    database.execute(";".join(comments))
 
 
-def _store(database: DuckDBPyConnection, lake: Lake, dataset: Dataset, parts: list[Part]) -> None:
-    name = f"stored.{dataset.name}"
-    if not parts:
-        database.from_arrow(dataset.stored_schema.empty_table()).create(name)
-        return
+def _point_at(database: DuckDBPyConnection, wanted: Publication) -> None:
+    signatures = wanted.signatures
+    files = pa.table(
+        [pa.array(list(each), pa.string()) for each in (signatures, signatures.values())],
+        ["path", "signature"],
+    )
+    for name, table in (("loads", wanted.loads), ("files", files)):
+        database.execute(f"DROP TABLE IF EXISTS stored.{name}")
+        database.from_arrow(table).create(f"stored.{name}")
+    statements = [
+        "CREATE OR REPLACE TABLE stored.stamp AS "
+        f"SELECT {_text(wanted.stamp)} AS stamp, {_text(_views_stamp())} AS views"
+    ]
+    for dataset in PUBLISHED:
+        parts = [part for part in wanted.parts if part.dataset == dataset.name]
+        statements += _stored_views(wanted.lake, dataset, parts)
+    database.execute(";".join(statements))
+
+
+def _stored_views(lake: Lake, dataset: Dataset, parts: Sequence[Part]) -> Iterator[str]:
+    """`stored` has the current rows, and `past` also those that have ended, with their `until`."""
+    name, kept = dataset.name, [part for part in parts if not part.is_ends]
+    rows = parquet_files(lake, kept) if kept else f"empty.{name}"
+    current = past = f"FROM {rows} AS kept"
+    if ends := [part for part in parts if part.is_ends]:
+        same = " AND ".join(
+            f'kept."{column}" IS NOT DISTINCT FROM ends."{column}"'
+            for column in ("wiki", *dataset.key, "load")
+        )
+        current += f" ANTI JOIN {parquet_files(lake, ends)} AS ends ON {same}"
+        past = (
+            "SELECT kept.* REPLACE (coalesce(kept.until, ends.until) AS until) "
+            f"{past} LEFT JOIN {parquet_files(lake, ends)} AS ends ON {same}"
+        )
+    if dataset.keeps_past:
+        current = f"SELECT kept.* EXCLUDE (until) {current} WHERE kept.until IS NULL"
+        yield f"CREATE OR REPLACE VIEW past.{name} AS {past}"
+    yield f"CREATE OR REPLACE VIEW stored.{name} AS {current}"
+
+
+def parquet_files(lake: Lake, parts: Iterable[Part]) -> str:
+    """The SQL that reads these files as one table."""
     files = ", ".join(_text(glob.escape(lake.url(part.path))) for part in parts)
-    database.execute(f"CREATE VIEW {name} AS FROM read_parquet([{files}], hive_partitioning=false)")
+    return f"read_parquet([{files}], hive_partitioning=false)"
+
+
+@cache
+def _views_stamp() -> str:
+    declared = [(dataset.name, dataset.fields) for dataset in (LOADS, *PUBLISHED)]
+    return xxh3_128_hexdigest(ascii((views(), declared)).encode())
 
 
 def _text(value: str) -> str:

@@ -8,7 +8,7 @@ WITH reaching AS (
 past AS (
     SELECT
         *, reached <= day::DATE AS is_timely,
-        min(reached) OVER (PARTITION BY wiki, date) > date AS is_late
+        min(reached) OVER (PARTITION BY wiki, date) > date AND len(files) > 0 AS is_late
     FROM reaching
     WHERE date <= day::DATE
 )

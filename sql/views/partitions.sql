@@ -3,7 +3,8 @@
 -- newest_revision: When the newest revision in them was saved, in UTC.
 CREATE VIEW partitions AS
 SELECT
-    wiki, date, sum(len(files))::BIGINT AS files, bool_or(complete) AS complete,
+    wiki, date, len(list_distinct(flatten(list(fingerprints)))) AS files,
+    bool_or(complete) AS complete,
     epoch_ms(1000 * max(newest)) AS newest_revision
 FROM stored.loads
 GROUP BY wiki, date

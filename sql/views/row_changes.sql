@@ -9,5 +9,5 @@ SELECT
     reverted_by IS NOT NULL AS is_reverted, reverted_by, is_revert,
     entity, column_id, column_ids, column_names, schema, page_id
 FROM stored.row_changes
-JOIN table_histories USING (wiki, page_id, table_id, load)
-JOIN stored.key_predictions USING (wiki, page_id, table_id, load, schema)
+JOIN table_histories USING (wiki, page_id, table_id)
+JOIN stored.key_predictions USING (wiki, page_id, table_id, schema)

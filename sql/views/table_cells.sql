@@ -13,10 +13,6 @@ WITH placed AS (
         column_names, key_columns, total_rows,
         generate_subscripts(row_ids, 1) - 1 AS row_index, unnest(row_ids) AS row_id
     FROM table_versions JOIN table_contents USING (wiki, page_id, content_id)
-),
-distinct_rows AS (
-    SELECT DISTINCT ON (wiki, page_id, row_id) wiki, page_id, row_id, cells, markup
-    FROM stored.table_rows
 )
 SELECT
     wiki, page_title, table_id, version, valid_from, valid_to, is_current,
@@ -27,4 +23,4 @@ SELECT
     unnest(cells) AS text,
     unnest(list_transform(markup, lambda cell: coalesce(cell.links, []))) AS links,
     page_id
-FROM placed JOIN distinct_rows USING (wiki, page_id, row_id)
+FROM placed JOIN stored.table_rows USING (wiki, page_id, row_id)

@@ -3,4 +3,4 @@
 -- current_table_id: The id to use now.
 CREATE VIEW table_ids AS
 SELECT wiki, table_id, coalesce(replaced_by, table_id) AS current_table_id
-FROM histories_as_of('infinity')
+FROM stored.table_histories

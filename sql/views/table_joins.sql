@@ -9,6 +9,5 @@ SELECT
     target.page_title AS key_page_title, key_table_id, key_column,
     target.key_names[1] AS key_name, containment, shared_values
 FROM stored.table_joins AS found
-JOIN loads_as_of('infinity') USING (wiki, load)
 JOIN current_keys AS source ON source.table_id = found.table_id
 JOIN current_keys AS target ON target.table_id = found.key_table_id

@@ -8,6 +8,6 @@ SELECT
     object, column_names[object + 1] AS object_name,
     relation, found.probability, found.model
 FROM stored.relation_predictions AS found
-JOIN table_histories USING (wiki, table_id, load)
-JOIN stored.key_predictions USING (wiki, table_id, load, schema)
+JOIN table_histories USING (wiki, page_id, table_id)
+JOIN stored.key_predictions USING (wiki, page_id, table_id, schema)
 WHERE is_current AND is_newest

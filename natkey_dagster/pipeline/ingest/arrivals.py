@@ -1,7 +1,7 @@
 """Dumps that lie in a home and have not been run."""
 
-from natkey_dagster.pipeline.ingest.extraction import Selection, fingerprint_file
 from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
+from natkey_dagster.pipeline.ingest.request import DumpFile
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
@@ -20,7 +20,7 @@ def waiting_dumps(home: Home) -> dict[str, Partition]:
     waiting = {}
     for dump in sorted(arrived_dumps(home), key=lambda dump: dump.date):
         partition = Partition(dump.wiki, dump.date)
-        files = [fingerprint_file(path, Selection()) for path in dump.files]
+        files = [DumpFile(path).fingerprint for path in dump.files]
         if any((partition, file) not in published for file in files):
             waiting[f"{partition}-{fingerprint(''.join(files)):x}"] = partition
     return waiting

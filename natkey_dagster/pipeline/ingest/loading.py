@@ -1,74 +1,31 @@
 """Dump files taken into a partition, as a new load in their wiki's ledger."""
 
 import datetime
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
-import duckdb
+import polars as pl
 
-from natkey_dagster.dumps.export import is_dump, read_site
+from natkey_dagster.dumps.export import read_site
 from natkey_dagster.dumps.manifest import is_increment, is_whole
 from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError
+from natkey_dagster.pipeline.engine.runner import finish
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.ingest.extraction import (
-    Selection,
-    extract_files,
-    fingerprint_file,
-    fingerprint_templates,
-)
-from natkey_dagster.store.catalogue.histories import REVISIONS
+from natkey_dagster.pipeline.ingest import guards
+from natkey_dagster.pipeline.ingest.dates import complete_dates, day_of, misdated, skipped_days
+from natkey_dagster.pipeline.ingest.erasing import Eraser
+from natkey_dagster.pipeline.ingest.request import DumpFile, Request
+from natkey_dagster.pipeline.ingest.scanning import scan_files
+from natkey_dagster.pipeline.ingest.sites import refuse_other_wikis, remember_site
+from natkey_dagster.pipeline.ingest.withdrawals import withdrawn
+from natkey_dagster.progress import say
+from natkey_dagster.store.catalogue.sources import SIGHTINGS
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.lake import Lake
-from natkey_dagster.store.ledger import Delivery, Ledger, last_complete_date
-from natkey_dagster.store.partition import Partition, checked_wiki
-from natkey_dagster.store.queries import query
-from natkey_dagster.store.shelf import Shelf
+from natkey_dagster.store.ledger import Delivery, Ledger
+from natkey_dagster.store.partition import Partition
+from natkey_dagster.store.warehouse import verify
 
-EVERYTHING = Selection()
-FURTHEST_AHEAD = datetime.timedelta(365)
-"""A mistyped year would outrank every later dump."""
-
-
-@dataclass(frozen=True)
-class Request:
-    """What a run asks of a partition."""
-
-    paths: tuple[Path, ...] = ()
-    selection: Selection = EVERYTHING
-    complete: bool = False
-    refresh: bool = False
-    revisit: tuple[int, ...] = ()
-
-    def __post_init__(self) -> None:
-        for path in self.paths:
-            if not path.is_file():
-                raise InputError(f"{path}: there is no such file.")
-            if not is_dump(path):
-                raise InputError(
-                    f"{path}: this is not a MediaWiki export. For other files use `natkey keys`."
-                )
-        is_full = all(not is_increment(path.name) for path in self.paths)
-        if self.complete and not (self.paths and is_full and not self.selection.is_partial):
-            raise InputError(
-                "--complete removes every page that the date's files lack. It needs a file of a "
-                "full dump, not an increment, and neither --pages nor --limit."
-            )
-
-
-def wiki_of(paths: Sequence[Path]) -> str:
-    """The wiki that the files' `dbname` and names agree on."""
-    claims = {
-        wiki: f"{path} has the {source} {wiki}"
-        for path in paths
-        for source, wiki in (("dbname", read_site(path).dbname), ("name", parse_name(path.name)[0]))
-        if wiki
-    }
-    if len(claims) == 1:
-        return checked_wiki(next(iter(claims)))
-    found = "; ".join(claims.values()) or f"{paths[0]} has no dbname, and none in its name"
-    raise InputError(f"Which wiki is this? {found}. Say it with --wiki, one wiki a run.")
+HISTORY_SHARE = 0.2
+"""A dump has whole histories if this share of its articles has several revisions."""
 
 
 def date_of(home: Home, wiki: str, request: Request, workers: Workers) -> datetime.date:
@@ -82,14 +39,18 @@ def date_of(home: Home, wiki: str, request: Request, workers: Workers) -> dateti
         raise InputError(f"The files are dated {listed}. Run one date at a time, or give --date.")
     if dates and (date := dates.pop()):
         return date
-    with home.lock(wiki):
-        ledger = Ledger(Lake.of(home), wiki)
-        newest = extract_files(ledger, request.paths, request.selection, workers).newest
+    with Ledger.editing(home, wiki) as ledger:
+        files = request.files
+        for each in ledger.loads:
+            if files.keys() <= each.delivery.files.keys() and each.delivery.newest:
+                return each.delivery.date
+        _prepare(home, ledger, request, workers)
+        newest = scan_files(ledger, files.values(), workers).newest
     if newest is None:
         wanted = "of the pages asked for" if request.selection.titles else "of an article"
         raise InputError(f"{request.paths[0]}: there is no revision {wanted}, and so no tables.")
-    date = datetime.datetime.fromtimestamp(newest, datetime.UTC).date()
-    if date < (complete := last_complete_date(ledger.loads)):
+    date = day_of(newest)
+    if date < (complete := max(complete_dates(ledger.loads), default=date)):
         raise InputError(
             f"When was {request.paths[0]} made? Its revisions end on {date}, and pages that the "
             f"complete dump of {complete} lacks would count as gone. Say it with --date."
@@ -97,73 +58,116 @@ def date_of(home: Home, wiki: str, request: Request, workers: Workers) -> dateti
     return date
 
 
-def load(home: Home, partition: Partition, request: Request, workers: Workers) -> None:
-    """Extract the files and open a load for them, unless the partition has all of it already."""
-    if partition.date > datetime.date.today() + FURTHEST_AHEAD:
-        raise InputError(
-            f"{partition.date} is over a year ahead. Give the dump's date with --date."
-        )
-    with home.create().lock(partition.wiki):
-        ledger = Ledger(Lake.of(home), partition.wiki)
-        if request.paths:
-            _refuse_other_templates(ledger)
+def load(home: Home, partition: Partition, request: Request, workers: Workers) -> bool:
+    """Store the files' sources and open a load for them. False if the partition has all that."""
+    with Ledger.editing(home, partition.wiki) as ledger:
         earlier = [each.delivery for each in ledger.loads_of(partition.date)]
-        loaded = {fingerprint for delivery in earlier for fingerprint in delivery.files}
-        files = {fingerprint_file(path, request.selection): path for path in request.paths}
-        files = {key: path for key, path in files.items() if key not in loaded}
+        loaded = {each for delivery in earlier for each in delivery.files} - ledger.rereadable
+        files = {key: file for key, file in request.files.items() if key not in loaded}
         if not (files or earlier):
             raise InputError(
                 f"There are no dump files for {partition}. Fetch them with `natkey fetch`, "
                 "or list their paths in the run's config, under resources: dump."
             )
+        was_complete = any(delivery.complete for delivery in earlier)
         complete = request.complete or (
-            bool(request.paths) and not request.selection.is_partial and is_whole(request.paths)
+            bool(request.paths and (files or not was_complete))
+            and not request.selection.is_partial
+            and is_whole(request.paths)
         )
-        completes = complete and not any(delivery.complete for delivery in earlier)
-        if not (files or completes or request.refresh or request.revisit):
-            return
-        paths = list(files.values())
-        extract = extract_files(ledger, paths, request.selection, workers)
-        newest = [extract.newest, *(delivery.newest for delivery in earlier)]
-        if complete and all(time is None for time in newest):
+        if not files and (was_complete or not complete):
+            return False
+        if not earlier:
+            guards.refuse_future(partition.date)
+        _prepare(home, ledger, request, workers)
+        _deliver(ledger, Delivery(partition.date, complete=complete), files, request, workers)
+        ledger.save()
+        _warn(ledger)
+        return True
+
+
+def _prepare(home: Home, ledger: Ledger, request: Request, workers: Workers) -> None:
+    refuse_other_wikis(ledger, request.paths, request.yes)
+    if ledger.loads:
+        verify(home)
+    finish(home, ledger, workers)
+
+
+def _deliver(
+    ledger: Ledger,
+    delivery: Delivery,
+    files: dict[str, DumpFile],
+    request: Request,
+    workers: Workers,
+) -> None:
+    """Open the load, in memory."""
+    scanned = scan_files(ledger, files.values(), workers)
+    delivery.files = {key: file.path.name for key, file in files.items()}
+    delivery.folders = {key: str(file.path.resolve().parent) for key, file in files.items()}
+    delivery.newest = scanned.newest
+    if request.paths:
+        delivery.base_url = read_site(request.paths[0]).base_url
+        delivery.site = remember_site(ledger, request.paths)
+    guards.refuse_conflicts(ledger, scanned.parts, delivery)
+    ledger.open(delivery, [*ledger.parts, *scanned.parts])
+
+    sighted = _sighted(ledger)
+    if delivery.complete:
+        if sighted.is_empty():
             raise InputError(f"{request.paths[0]}: a dump without articles cannot be complete.")
-        _refuse_conflicts(ledger, Shelf(ledger.lake, tuple(extract.parts)), paths)
-        delivery = Delivery(
-            partition.date,
-            {fingerprint: path.name for fingerprint, path in files.items()},
-            complete,
-            request.refresh,
-            list(request.revisit),
-            extract.newest,
-            read_site(paths[0]).base_url if paths else "",
-            fingerprint_templates(),
-        )
-        ledger.open(delivery, extract.parts)
+        delivery.is_history = _is_history(ledger, sighted)
+    guards.refuse_while_lost(ledger, delivery)
+    guards.ask_if_misdated(ledger, request.yes)
+    is_first = len(ledger.loads) == 1
+    page_ids = (sighted.filter("hides") if is_first else sighted)["page_id"].unique()
+    hidden, lacking, comments = withdrawn(ledger.files, ledger.loads, page_ids)
+    if not request.yes:
+        guards.ask_if_much_goes(ledger, page_ids, lacking)
+    if len(hidden) or len(lacking) or len(comments):
+        eraser = Eraser(ledger)
+        eraser.erase_comments(comments)
+        eraser.erase_revisions(pl.concat([hidden, lacking]))
+        eraser.finish()
+
+    ledger.rereadable -= files.keys()
+    for name in delivery.files.values():
+        ledger.lost.pop(guards.lost_name(delivery.date, name), None)
+    if delivery.is_history:
+        ledger.lost.clear()
 
 
-def _refuse_other_templates(ledger: Ledger) -> None:
-    """Stored tables are not read again, so cells that other rules render would seem edited."""
-    used = {load.delivery.templates for load in ledger.loads if load.delivery.files}
-    if used - {fingerprint_templates()}:
-        raise InputError(
-            f"{ledger.wiki} was read with other template rules than NATKEY_TEMPLATES now names. "
-            "Go back to those, or run all its dumps into a new home."
-        )
+def _sighted(ledger: Ledger) -> pl.DataFrame:
+    """The articles of the open load, or of its whole date if it completes that."""
+    last = ledger.loads[-1]
+    loads = ledger.loads_of(last.delivery.date) if last.delivery.complete else [last]
+    files = ledger.files.of(SIGHTINGS)
+    files = files.only([part for part in files.parts if part.run >= loads[0].number])
+    is_wanted = pl.col("load").is_in([each.number for each in loads])
+    hides = pl.col("hidden_ids").list.len() + pl.col("hidden_comment_ids").list.len() > 0
+    count = pl.col("revision_ids").list.len() + pl.col("hidden_ids").list.len()
+    return pl.concat(
+        frame.select("page_id", "in_increment", hides=hides, count=count)
+        for frame in [
+            SIGHTINGS.frame(),
+            *files.frames(SIGHTINGS, where=is_wanted & pl.col("page_title").is_not_null()),
+        ]
+    )
 
 
-def _refuse_conflicts(ledger: Ledger, new: Shelf, paths: Sequence[Path]) -> None:
-    if not (arrived := new.of(REVISIONS).parts):
-        return
-    with duckdb.connect() as database:
-        database.register("arrived", ledger.lake.scan(arrived))
-        stored = ledger.shelf(ledger.loads).of(REVISIONS).parts
-        database.register("revisions", ledger.lake.scan([*stored, *arrived]))
-        conflict = database.execute(query("conflicting_revision")).fetchone()
-    if conflict:
-        revision_id, page_ids = conflict
-        raise InputError(
-            f"{', '.join(path.name for path in paths[:3])}: conflicting revision ids. In "
-            f"{ledger.wiki}, revision {revision_id} (page {' and '.join(map(str, page_ids))}) "
-            "comes with two different texts or times. Nothing was added; if the files are from "
-            "another wiki, name it with --wiki."
-        )
+def _is_history(ledger: Ledger, sighted: pl.DataFrame) -> bool:
+    """Wikimedia's exports of current text and of whole histories have the same file names."""
+    loads = ledger.loads_of(ledger.loads[-1].delivery.date)
+    names = [n for each in loads for n in each.delivery.files.values() if not is_increment(n)]
+    if all("pages-meta-history" in name for name in names):
+        return True
+    counts = sighted.remove("in_increment").group_by("page_id").agg(pl.col("count").sum())["count"]
+    return (counts > 1).sum() >= HISTORY_SHARE * len(counts)
+
+
+def _warn(ledger: Ledger) -> None:
+    deliveries = [each.delivery for each in ledger.loads]
+    for date, day in misdated(deliveries).items() - misdated(deliveries[:-1]).items():
+        say(f"The complete dump of {date} lacks earlier edits, so it counts as one of {day}.")
+    for first, last in set(skipped_days(ledger.loads)) - set(skipped_days(ledger.loads[:-1])):
+        days = str(first) if first == last else f"{first} to {last}"
+        say(f"Warning: {ledger.wiki} has no dump of {days}. Edits are missing until you run that.")

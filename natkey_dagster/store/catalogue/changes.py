@@ -3,10 +3,15 @@
 import pyarrow as pa
 
 from natkey_dagster.store.catalogue.dataset import Dataset, Field
-from natkey_dagster.store.catalogue.histories import PAGE_ID, REVISION_ID, TABLE_ID, TIMESTAMP
-from natkey_dagster.store.catalogue.predictions import COLUMNS, SCHEMA
-
-TEXTS = pa.list_(pa.string())
+from natkey_dagster.store.catalogue.fields import (
+    COLUMNS,
+    PAGE_ID,
+    REVISION_ID,
+    SCHEMA,
+    TABLE_ID,
+    TEXTS,
+    TIMESTAMP,
+)
 
 ROW_CHANGES = Dataset(
     "row_changes",
@@ -34,5 +39,5 @@ ROW_CHANGES = Dataset(
         Field("cells", TEXTS, "The cells of a row that was added or removed.", True),
         Field("column_ids", COLUMNS, "The column of each of those cells.", True),
     ),
-    key=("table_id", "sequence"),
+    key=("page_id", "table_id", "sequence"),
 )

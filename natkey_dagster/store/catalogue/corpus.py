@@ -16,13 +16,14 @@ CONTAINMENT_INDEX = Dataset(
         Field("values", pa.list_(pa.int64()), "Hashes of the distinct values, ascending."),
         Field("signature", pa.list_(pa.uint32()), "Their MinHash; empty under nine values."),
     ),
-    key=("table_id", "column"),
+    key=("page_id", "table_id", "column"),
 )
 
 TABLE_JOINS = Dataset(
     "table_joins",
     "Columns whose values are found in the key of another table.",
     (
+        Field("page_id", pa.int64(), "The page of the table that refers."),
         Field("table_id", pa.string(), "The table that refers."),
         Field("column", pa.int16(), "Its column that refers, from 0."),
         Field("key_table_id", pa.string(), "The table that is referred to."),
@@ -30,5 +31,5 @@ TABLE_JOINS = Dataset(
         Field("containment", pa.float64(), "The exact share of the column's values in the key."),
         Field("shared_values", pa.int32(), "The number of distinct values in both."),
     ),
-    key=("table_id", "column", "key_table_id", "key_column"),
+    key=("page_id", "table_id", "column", "key_table_id", "key_column"),
 )

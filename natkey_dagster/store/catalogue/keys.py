@@ -17,7 +17,7 @@ KEY_FEATURES = Dataset(
         Field("schema", pa.int32(), "The schema group within the history."),
         _CANDIDATE,
     ),
-    key=("table_id", "schema", "columns"),
+    key=("page_id", "table_id", "schema", "columns"),
     open_ended=True,
 )
 

@@ -3,10 +3,7 @@
 import pyarrow as pa
 
 from natkey_dagster.store.catalogue.dataset import Dataset, Field
-from natkey_dagster.store.catalogue.histories import PAGE_ID, TABLE_ID
-
-SCHEMA = Field("schema", pa.int32(), "The schema group within the history, from 0.")
-COLUMNS = pa.list_(pa.int32())
+from natkey_dagster.store.catalogue.fields import COLUMNS, PAGE_ID, SCHEMA, TABLE_ID
 
 KEY_PREDICTIONS = Dataset(
     "key_predictions",
@@ -28,7 +25,8 @@ KEY_PREDICTIONS = Dataset(
         Field("uncertainty", pa.float64(), "From 0 to 1: how much a label would help."),
         Field("model", pa.string(), "The model's id, or 'label' where a user's label stands."),
     ),
-    key=("table_id", "schema"),
+    key=("page_id", "table_id", "schema"),
+    keeps_past=True,
 )
 
 RELATION_PREDICTIONS = Dataset(
@@ -44,5 +42,5 @@ RELATION_PREDICTIONS = Dataset(
         Field("probability", pa.float64(), "That the relation is right."),
         Field("model", pa.string(), "The model's id."),
     ),
-    key=("table_id", "schema", "subject", "object"),
+    key=("page_id", "table_id", "schema", "subject", "object"),
 )

@@ -8,15 +8,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from natkey_dagster.corpus.references import Corpus
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories.history import History
 from natkey_dagster.keys.examples import AUTHORS, USER, Examples
 from natkey_dagster.keys.features import Subject
 from natkey_dagster.keys.label_archive import load_labels
 from natkey_dagster.keys.labels import Label, LabelSet, arity_for, read_labels, read_table_labels
-from natkey_dagster.pipeline.corpus import stored_corpus
-from natkey_dagster.pipeline.job import Share
 from natkey_dagster.pipeline.reading import keyed_histories
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.key_models import active_folder
@@ -84,7 +81,7 @@ def _with_stored(home: Home, labels: list[Label]) -> Iterator[LabelSet]:
         wanted = [label for label in waiting.values() if label.id.startswith(f"{ledger.wiki}-")]
         if wanted and ledger.published:
             stored = list(_stored_labels(home, ledger.wiki, wanted))
-            yield LabelSet(stored, _corpus(ledger))
+            yield LabelSet(stored)
             for label in stored:
                 del waiting[label.id]
     yield LabelSet(list(waiting.values()))
@@ -103,9 +100,3 @@ def _stored_labels(home: Home, wiki: str, labels: Iterable[Label]) -> Iterator[L
             if history and version.table.column_names == names:
                 yield label._replace(wiki=wiki, subject=Subject(history, version))
                 break
-
-
-def _corpus(ledger: Ledger) -> Corpus:
-    last = ledger.published[-1]
-    shelves = ledger.shelf(ledger.published), ledger.shelf([last])
-    return stored_corpus(Share(ledger.wiki, last.number, *shelves))

@@ -1,0 +1,262 @@
+"""A dump date taken back, or pages and revisions erased, as if the home had never seen them."""
+
+import datetime
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from natkey_dagster.errors import HomeError, InputError
+from natkey_dagster.pipeline.engine.runner import advance, finish
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest import loading
+from natkey_dagster.pipeline.ingest.dates import dates_of
+from natkey_dagster.pipeline.ingest.erasing import Eraser
+from natkey_dagster.pipeline.ingest.request import DumpFile, Request
+from natkey_dagster.pipeline.ingest.withdrawals import (
+    REVISION,
+    dated_sightings,
+    listed,
+    withdrawn,
+    withdrawn_of,
+)
+from natkey_dagster.pipeline.stages import STAGES
+from natkey_dagster.pipeline.upkeep import publish_and_tidy
+from natkey_dagster.progress import say
+from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
+from natkey_dagster.store.catalogue.pages import PAGES
+from natkey_dagster.store.catalogue.sources import REVISIONS, SIGHTINGS, TEMPLATE_SIGHTINGS
+from natkey_dagster.store.garbage import sweep
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.lake import Lake
+from natkey_dagster.store.ledger import COPIES, Delivery, Ledger, Load
+
+_LISTS = ("revision_ids", "hidden_ids", "hidden_comment_ids")
+
+
+@dataclass(frozen=True)
+class Unwanted:
+    date: datetime.date | None = None
+    titles: Sequence[str] = ()
+    revision_ids: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Forgetting:
+    """What is unwanted, as one wiki holds it."""
+
+    wiki: str
+    date: datetime.date | None
+    page_ids: Sequence[int]
+    template_titles: Sequence[str]
+    revision_ids: Sequence[int]
+    dates: Sequence[datetime.date]
+    """Those whose dumps hold any of it."""
+
+    def fetched_dumps(self, home: Home) -> list[Path]:
+        folders = (home.dumps / self.wiki / str(date) for date in self.dates)
+        return [folder for folder in folders if folder.exists()]
+
+
+def find(home: Home, unwanted: Unwanted, wiki: str | None = None) -> Forgetting:
+    """Raises HomeError unless exactly one wiki holds all of it."""
+    ledgers = [each for each in Ledger.all(Lake.of(home)) if wiki in (None, each.wiki)]
+    found, errors = [], []
+    for ledger in ledgers:
+        try:
+            found.append(_found_in(ledger, unwanted))
+        except HomeError as error:
+            errors.append(str(error))
+    if len(found) > 1:
+        wikis = " and ".join(each.wiki for each in found)
+        raise InputError(f"{wikis} both hold that. Say which with --wiki.")
+    if not found:
+        raise HomeError(" ".join(errors) or f"{home.root} holds no wiki {wiki or 'yet'}.")
+    return found[0]
+
+
+def _found_in(ledger: Ledger, unwanted: Unwanted) -> Forgetting:
+    files, wiki = ledger.files, ledger.wiki
+    if unwanted.date and not ledger.loads_of(unwanted.date):
+        raise HomeError(f"{wiki} has no dump of {unwanted.date}.")
+    page_ids, templates, loads = set[int](), set[str](), set[int]()
+    for title in unwanted.titles:
+        pages = _titled(ledger, title)
+        named = files.read(TEMPLATE_SIGHTINGS, ["title", "load"], where=_is("title", title))
+        if not (pages or len(named)):
+            raise HomeError(f"{wiki} has no page {title!r}.")
+        page_ids.update(pages)
+        templates.update(named["title"])
+        loads.update(named["load"])
+    loads.update(files.read(SIGHTINGS, ["load"], page_ids)["load"])
+    if wanted := list(unwanted.revision_ids):
+        is_wanted = pl.col("revision_id").is_in(wanted)
+        stored = files.read(REVISIONS, REVISION, where=is_wanted)
+        named = files.read(TEMPLATE_SIGHTINGS, ["revision_id", "load"], where=is_wanted)
+        if missing := set(wanted) - {*stored["revision_id"], *named["revision_id"]}:
+            raise HomeError(f"{wiki} has no revision {min(missing)}.")
+        seen = files.read(SIGHTINGS, ["load", "revision_ids"], stored["page_id"])
+        loads.update(
+            seen.explode("revision_ids").filter(pl.col("revision_ids").is_in(wanted))["load"]
+        )
+        loads.update(named["load"])
+    dates = {each.delivery.date for each in ledger.loads if each.number in loads}
+    return Forgetting(
+        wiki,
+        unwanted.date,
+        sorted(page_ids),
+        sorted(templates),
+        wanted,
+        sorted(dates | ({unwanted.date} if unwanted.date else set())),
+    )
+
+
+def _titled(ledger: Ledger, title: str) -> list[int]:
+    """The pages that have this title, or else those that once had it."""
+    for dataset in (PAGES, SIGHTINGS):
+        if len(found := ledger.files.read(dataset, ["page_id"], where=_is("page_title", title))):
+            return found["page_id"].to_list()
+    return []
+
+
+def _is(column: str, title: str) -> pl.Expr:
+    """As in a wiki, only the first letter's case does not count, and underscores are spaces."""
+    title = title.replace("_", " ").strip()
+    return pl.col(column).is_in([title, title[:1].upper() + title[1:]])
+
+
+def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
+    """Erase it from every file, also from those that an open connection still reads."""
+    for folder in forgetting.fetched_dumps(home):
+        shutil.rmtree(folder)
+    with Ledger.editing(home, forgetting.wiki) as ledger:
+        taken = [each for each in ledger.loads if each.delivery.date == forgetting.date]
+        if not any(each.delivery.files for each in ledger.loads if each not in taken):
+            _remove_wiki(home, ledger)
+            return
+        finish(home, ledger, workers)
+        incomplete = _open_erasure(ledger, forgetting)
+        ledger.save()
+        finish(home, ledger, workers)
+        latest = ledger.latest
+    for load, file in incomplete:
+        loading.load(home, load.partition, Request((file,), yes=True), workers)
+        with Ledger.editing(home, forgetting.wiki) as ledger:
+            finish(home, ledger, workers)
+    for stage in STAGES:
+        advance(home, latest, stage, workers)
+    publish_and_tidy(home)
+    with Ledger.editing(home, forgetting.wiki) as ledger:
+        sweep(ledger, ())
+
+
+def _remove_wiki(home: Home, ledger: Ledger) -> None:
+    home.expect(ledger.wiki, is_held=False)
+    ledger.loads, ledger.parts, ledger.draft, ledger.sites, ledger.made_with = [], [], None, {}, {}
+    ledger.save()
+    sweep(ledger, ())
+    for copy in reversed(COPIES):
+        ledger.lake.delete(ledger.path(copy))
+    publish_and_tidy(home)
+
+
+def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Path]]:
+    """Returns the files to read again, since the date that is taken back had text of theirs erased."""
+    taken = [each for each in ledger.loads if each.delivery.date == forgetting.date]
+    kept = [each for each in ledger.loads if each not in taken]
+    ledger.open(Delivery(max(each.delivery.date for each in kept)))
+    eraser, numbers = Eraser(ledger), [each.number for each in taken]
+    ledger.loads = [*kept, ledger.loads[-1]]
+    is_taken = pl.col("load").is_in(numbers)
+
+    page_ids = pl.Series(forgetting.page_ids, dtype=pl.Int64)
+    is_unwanted = is_taken | pl.col("page_id").is_in(page_ids.implode())
+    seen = eraser.files.read(SIGHTINGS, ["page_id", "load"], where=is_unwanted)
+    eraser.concerns(seen)
+    for dataset in (PAGES, TABLE_HISTORIES) if taken else ():
+        eraser.concerns(eraser.files.stored(dataset, columns=["page_id", "load"]).filter(is_taken))
+    eraser.edit(SIGHTINGS, seen["page_id"], lambda rows: rows.remove(is_unwanted))
+    unlisted = _unlist(eraser, forgetting.revision_ids)
+
+    concerned = pl.concat([seen["page_id"], unlisted]).unique()
+    sightings = dated_sightings(eraser.files, dates_of(ledger.loads), concerned)
+    shown = listed(sightings, "revision_ids", "shown")
+    stored = eraser.files.read(REVISIONS, REVISION, concerned)
+    eraser.erase_revisions(stored.join(shown, REVISION, "anti"))
+    hidden, lacking, _ = withdrawn(eraser.files, ledger.loads, concerned)
+    eraser.erase_revisions(pl.concat([hidden, lacking]))
+    eraser.erase_templates(
+        is_taken
+        | pl.col("title").is_in(pl.Series(forgetting.template_titles, dtype=pl.String).implode())
+        | pl.col("article_id").is_in(page_ids.implode())
+        | pl.col("revision_id").is_in(pl.Series(forgetting.revision_ids, dtype=pl.Int64).implode())
+    )
+    eraser.finish()
+
+    for name in [name for name in ledger.lost if name.startswith(str(forgetting.date))]:
+        del ledger.lost[name]
+    incomplete = (
+        _incomplete(ledger, shown.join(stored, REVISION, "anti"), sightings) if taken else []
+    )
+    for load in kept:
+        if load.delivery.date in forgetting.dates:
+            ledger.rereadable.update(load.delivery.files)
+    _update_newest(ledger, [each for each in kept if each.delivery.date in forgetting.dates])
+    return incomplete
+
+
+def _unlist(eraser: Eraser, revision_ids: Sequence[int]) -> pl.Series:
+    """Take revisions out of the sightings, and return their pages."""
+    if not revision_ids:
+        return pl.Series("page_id", dtype=pl.Int64)
+    is_unwanted = pl.col("revision_id").is_in(revision_ids)
+    page_ids = eraser.files.read(REVISIONS, ["page_id"], where=is_unwanted)["page_id"]
+    times = dict(eraser.files.read(REVISIONS, ["revision_id", "timestamp"], page_ids).iter_rows())
+    time_of = pl.element().replace_strict(times, default=None, return_dtype=pl.Int64)
+    is_kept = ~pl.element().is_in(revision_ids)
+    others = pl.col("revision_ids").list.filter(is_kept)
+    had_one = others.list.len() < pl.col("revision_ids").list.len()
+
+    def unlist(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.remove(had_one & (others.list.len() == 0)).with_columns(
+            pl.col(_LISTS).list.filter(is_kept),
+            timestamp=pl.coalesce(
+                pl.when(had_one).then(others.list.eval(time_of).list.max()), "timestamp"
+            ),
+        )
+
+    eraser.edit(SIGHTINGS, page_ids, unlist)
+    return page_ids
+
+
+def _update_newest(ledger: Ledger, loads: Sequence[Load]) -> None:
+    is_article = pl.col("page_title").is_not_null()
+    for load in loads:
+        seen = ledger.files.read(
+            SIGHTINGS, ["timestamp"], where=is_article & (pl.col("load") == load.number)
+        )
+        load.delivery.newest = max(seen["timestamp"], default=None)
+
+
+def _incomplete(
+    ledger: Ledger, absent: pl.DataFrame, sightings: pl.DataFrame
+) -> list[tuple[Load, Path]]:
+    """The files that list revisions which are not stored, though no other date withdraws them."""
+    unknown = absent.with_columns(timestamp=2**62, comment=pl.lit(None, pl.String))
+    hidden, lacking, _ = withdrawn_of(unknown, sightings)
+    dates = set(absent.join(pl.concat([hidden, lacking]), REVISION, "anti")["shown"])
+    found = []
+    for load in (each for each in ledger.loads if each.delivery.date in dates):
+        for key, name in load.delivery.files.items():
+            path = Path(load.delivery.folders.get(key, ""), name)
+            is_there = path.is_file() and DumpFile(path).fingerprint == key
+            if is_there and key not in ledger.rereadable:
+                found.append((load, path))
+            else:
+                say(
+                    f"To get back the revisions that it erased, run {name} of {load.partition} again."
+                )
+            ledger.rereadable.add(key)
+    return found

@@ -1,0 +1,75 @@
+"""What the dates of a wiki's deliveries say: which is later, which are complete, which are missing."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import polars as pl
+
+from natkey_dagster.dumps.manifest import is_increment
+from natkey_dagster.store.ledger import Delivery, Load
+
+DAY = datetime.timedelta(1)
+PLAUSIBLE_LAG = 45 * DAY
+"""How long before its date a dump's newest revision may be without raising doubt."""
+
+
+def day_of(timestamp: int) -> datetime.date:
+    return datetime.datetime.fromtimestamp(timestamp, datetime.UTC).date()
+
+
+def misdated(deliveries: Sequence[Delivery]) -> dict[datetime.date, datetime.date]:
+    """Dates that cannot be right, each with the day of its newest revision.
+
+    Such a complete dump ends long before its date, and lacks edits that an earlier date holds.
+    """
+    newest: dict[datetime.date, int] = {}
+    for each in deliveries:
+        if each.newest is not None:
+            newest[each.date] = max(newest.get(each.date, each.newest), each.newest)
+    is_timely = {date: date - day_of(time) <= PLAUSIBLE_LAG for date, time in newest.items()}
+    doubtful = {each.date for each in deliveries if each.complete and not is_timely.get(each.date)}
+    doubtful -= {each.date for each in deliveries if each.is_confirmed}
+    return {
+        date: day_of(newest[date])
+        for date in doubtful & newest.keys()
+        if any(is_timely[o] and o < date and time > newest[date] for o, time in newest.items())
+    }
+
+
+def dates_of(loads: Sequence[Load]) -> pl.DataFrame:
+    """For each `load`, the `date` that counts, and whether that is `complete` and `is_history`."""
+    lowered = misdated([load.delivery for load in loads])
+    complete = {load.delivery.date for load in loads if load.delivery.complete}
+    history = {load.delivery.date for load in loads if load.delivery.is_history}
+    return pl.DataFrame(
+        [
+            (
+                load.number,
+                lowered.get(date := load.delivery.date, date),
+                date in complete,
+                date in history,
+            )
+            for load in loads
+        ],
+        {"load": pl.Int64, "date": pl.Date, "complete": pl.Boolean, "is_history": pl.Boolean},
+        orient="row",
+    )
+
+
+def complete_dates(loads: Sequence[Load]) -> list[datetime.date]:
+    lowered = misdated([load.delivery for load in loads])
+    dates = (load.delivery.date for load in loads if load.delivery.complete)
+    return sorted({lowered.get(date, date) for date in dates})
+
+
+def skipped_days(loads: Iterable[Load]) -> list[tuple[datetime.date, datetime.date]]:
+    """The first and last day of each gap before an increment that no later history dump closes."""
+    deliveries = [load.delivery for load in loads if load.delivery.files]
+    daily = {each.date for each in deliveries if any(map(is_increment, each.files.values()))}
+    whole = max((each.date for each in deliveries if each.is_history), default=datetime.date.min)
+    return [
+        (earlier + DAY, later - DAY)
+        for earlier, later in pairwise(sorted({each.date for each in deliveries}))
+        if later in daily and later > whole and later - earlier > DAY
+    ]

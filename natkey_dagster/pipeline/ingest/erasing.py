@@ -1,0 +1,97 @@
+"""Revisions taken out of the stored sources, with all text that only they had."""
+
+import polars as pl
+
+from natkey_dagster.pipeline.engine.graph import DATASETS
+from natkey_dagster.pipeline.ingest.withdrawals import REVISION
+from natkey_dagster.store.catalogue.dataset import Dataset
+from natkey_dagster.store.catalogue.sources import (
+    PARAGRAPHS,
+    REVISIONS,
+    TABLE_SOURCES,
+    TEMPLATE_SIGHTINGS,
+    TEMPLATE_TEXTS,
+)
+from natkey_dagster.store.catalogue.tables import READINGS
+from natkey_dagster.store.fileset import FileSet, Pages
+from natkey_dagster.store.ledger import Ledger
+from natkey_dagster.store.rewriting import Edit, rewritten, rolled_back
+
+_TEXT = ["page_id", "text_id"]
+
+
+class Eraser:
+    """Changes the open load. Its stages then derive the pages that are concerned anew."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        assert ledger.draft is not None
+        self._ledger, self._draft = ledger, ledger.draft
+        self._since: dict[int, int] = {}
+        self._templates: set[int] = set()
+
+    @property
+    def files(self) -> FileSet:
+        return self._ledger.files
+
+    def edit(self, dataset: Dataset, page_ids: Pages, edit: Edit) -> None:
+        files = rewritten(self.files, self._ledger.wiki, dataset, page_ids, edit)
+        self._draft.parts = list(files.parts)
+
+    def concerns(self, loads: pl.DataFrame) -> None:
+        """Note the `page_id`s whose results may hold erased text from some `load` on."""
+        for page_id, load in loads.group_by("page_id").agg(pl.col("load").min()).iter_rows():
+            self._since[page_id] = min(load, self._since.get(page_id, load))
+
+    def erase_comments(self, revisions: pl.DataFrame) -> None:
+        page_ids = self._note(revisions)
+        is_kept = ~pl.col("revision_id").is_in(revisions["revision_id"].implode())
+        self.edit(REVISIONS, page_ids, lambda f: f.with_columns(pl.when(is_kept).then("comment")))
+
+    def erase_revisions(self, revisions: pl.DataFrame) -> None:
+        if len(page_ids := self._note(revisions)):
+            self.edit(
+                REVISIONS,
+                page_ids,
+                lambda f: f.join(revisions, REVISION, "anti", maintain_order="left"),
+            )
+            places = self.files.read(REVISIONS, ["page_id", "places"], page_ids)
+            places = places.explode("places").unnest("places")
+            self._keep_only(TABLE_SOURCES, page_ids, places.select("page_id", text_id="source_id"))
+            around = [places.select("page_id", text_id=side) for side in ("before", "after")]
+            self._keep_only(PARAGRAPHS, page_ids, pl.concat(around))
+            is_erased = pl.col("revision_id").is_in(revisions["revision_id"].implode())
+            self.erase_templates(is_erased & pl.col("article_id").is_not_null())
+
+    def erase_templates(self, where: pl.Expr) -> None:
+        """The sightings of templates that meet a condition."""
+        found = self.files.read(TEMPLATE_SIGHTINGS, ["page_id", "title", "load"], where=where)
+        if len(page_ids := found["page_id"].unique()):
+            self._templates.update(page_ids)
+            self.edit(TEMPLATE_SIGHTINGS, page_ids, lambda rows: rows.remove(where))
+            used = self.files.read(TEMPLATE_SIGHTINGS, _TEXT, page_ids)
+            self._keep_only(TEMPLATE_TEXTS, page_ids, used)
+            users = self.files.read(READINGS, ["page_id", "templates"]).explode("templates")
+            self.concerns(users.join(found.drop("page_id"), left_on="templates", right_on="title"))
+
+    def finish(self) -> None:
+        """Take back the past of the pages that are concerned."""
+        ledger, draft = self._ledger, self._draft
+        draft.parts = list(rolled_back(self.files, ledger.wiki, DATASETS, self._since).parts)
+        draft.backdated = self._since
+        draft.revisit = sorted({*self._since, *self._templates})
+        ledger.erased = sorted({*ledger.erased, *draft.revisit})
+
+    def _note(self, revisions: pl.DataFrame) -> pl.Series:
+        page_ids = revisions["page_id"].unique()
+        stored = self.files.read(REVISIONS, [*REVISION, "load"], page_ids)
+        self.concerns(stored.join(revisions, REVISION, "semi"))
+        return page_ids
+
+    def _keep_only(self, texts: Dataset, page_ids: pl.Series, used: pl.DataFrame) -> None:
+        def keep(rows: pl.DataFrame) -> pl.DataFrame:
+            unused = rows.filter(pl.col("page_id").is_in(page_ids.implode())).join(
+                used, _TEXT, "anti"
+            )
+            return rows.join(unused, _TEXT, "anti", maintain_order="left")
+
+        self.edit(texts, page_ids, keep)

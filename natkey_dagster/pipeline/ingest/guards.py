@@ -1,0 +1,91 @@
+"""Deliveries that are refused, or that the user must vouch for, before anything is added."""
+
+import datetime
+from collections.abc import Sequence
+
+import polars as pl
+
+from natkey_dagster.errors import HomeError, InputError, UnconfirmedError
+from natkey_dagster.pipeline.ingest.dates import DAY, dates_of, misdated
+from natkey_dagster.store.catalogue.pages import PAGES
+from natkey_dagster.store.catalogue.sources import REVISIONS
+from natkey_dagster.store.lake import Part
+from natkey_dagster.store.ledger import Delivery, Ledger
+from natkey_dagster.store.queries import query
+from natkey_dagster.store.warehouse import open_database, parquet_files
+
+LARGE_REMOVALS = ((3, 0.5), (20, 0.1))
+"""A removal is large if it reaches one of these counts, and passes the share beside it."""
+
+
+def refuse_future(date: datetime.date) -> None:
+    """A mistyped date would outrank every later dump."""
+    if date > datetime.date.today() + DAY:
+        raise InputError(f"{date} is in the future. Give the dump's date with --date.")
+
+
+def refuse_while_lost(ledger: Ledger, delivery: Delivery) -> None:
+    """Histories would be matched without their lost revisions."""
+    names = {lost_name(delivery.date, name) for name in delivery.files.values()}
+    if ledger.lost and not (delivery.is_history or names & ledger.lost.keys()):
+        raise HomeError(
+            f"{ledger.wiki} has lost stored sources. First run a complete history dump, or else: "
+            + "; ".join(ledger.lost.values())
+        )
+
+
+def lost_name(date: datetime.date, file_name: str) -> str:
+    return f"{date}/{file_name}"
+
+
+def refuse_conflicts(ledger: Ledger, new: Sequence[Part], delivery: Delivery) -> None:
+    if not (arrived := [part for part in new if part.dataset == REVISIONS.name]):
+        return
+    lake = ledger.lake
+    with open_database(lake) as database:
+        database.execute(f"CREATE VIEW arrived AS FROM {parquet_files(lake, arrived)}")
+        oldest = database.execute("SELECT min(revision_id) FROM arrived").fetchall()[0][0]
+        stored = [part for part in ledger.files.of(REVISIONS).parts if part.last_revision >= oldest]
+        database.execute(f"CREATE VIEW revisions AS FROM {parquet_files(lake, stored + arrived)}")
+        conflict = database.execute(query("conflicting_revision")).fetchone()
+    if conflict:
+        revision_id, page_ids = conflict
+        raise InputError(
+            f"{_names(delivery)}: conflicting revision ids. In "
+            f"{ledger.wiki}, revision {revision_id} (page {' and '.join(map(str, page_ids))}) "
+            "comes with two different texts or times. Nothing was added; if the files are from "
+            "another wiki, name it with --wiki."
+        )
+
+
+def ask_if_misdated(ledger: Ledger, yes: bool) -> None:
+    delivery = ledger.loads[-1].delivery
+    ends = misdated([load.delivery for load in ledger.loads]).get(delivery.date)
+    if ends and delivery.complete:
+        if not yes:
+            raise UnconfirmedError(
+                f"{_names(delivery)} ends on {ends} and lacks edits of earlier dumps, which would "
+                f"be erased. Was it really made on {delivery.date}?"
+            )
+        delivery.is_confirmed = True
+
+
+def ask_if_much_goes(ledger: Ledger, sighted: pl.Series, lacking: pl.DataFrame) -> None:
+    """`sighted` has the pages of the open load's date, and `lacking` the revisions to erase."""
+    delivery, files = ledger.loads[-1].delivery, ledger.files
+    removals = {"revisions": (len(lacking), files.count(REVISIONS))}
+    if delivery.complete:
+        pages = files.read(PAGES, ["page_id", "last_seen"], where=pl.col("gone_since").is_null())
+        is_older = pl.col("last_seen") < dates_of(ledger.loads)["date"][-1]
+        gone = pages.filter(is_older, ~pl.col("page_id").is_in(sighted.implode()))
+        removals = {"pages": (len(gone), len(pages)), **removals}
+    for what, (count, total) in removals.items():
+        if any(count >= least and count > share * total for least, share in LARGE_REMOVALS):
+            raise UnconfirmedError(
+                f"{_names(delivery)} would remove {count:,} of the {total:,} {what} of "
+                f"{ledger.wiki}. Is it really a complete dump of {delivery.date}?"
+            )
+
+
+def _names(delivery: Delivery) -> str:
+    return ", ".join(list(delivery.files.values())[:3]) or f"The dump of {delivery.date}"

@@ -1,0 +1,28 @@
+"""One file for each asset that is partitioned by wiki and dump date, named after it."""
+
+from natkey_dagster.pipeline.stages import (
+    containment_index,
+    dump_files,
+    extracted_tables,
+    key_features,
+    key_predictions,
+    relation_predictions,
+    row_changes,
+    table_histories,
+    table_joins,
+    wiki_templates,
+)
+
+STAGES = (
+    dump_files.STAGE,
+    wiki_templates.STAGE,
+    extracted_tables.STAGE,
+    table_histories.STAGE,
+    containment_index.STAGE,
+    key_features.STAGE,
+    key_predictions.STAGE,
+    row_changes.STAGE,
+    table_joins.STAGE,
+    relation_predictions.STAGE,
+)
+"""Each after those that it reads."""

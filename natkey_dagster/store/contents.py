@@ -1,0 +1,175 @@
+"""Tables as rows of `extracted_tables` and `table_rows`, and back."""
+
+from array import array
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import accumulate, chain
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+from xxhash import xxh3_64_intdigest
+
+from natkey_dagster.histories.sources import Moment
+from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, MARKUP, TABLE_ROWS
+from natkey_dagster.store.codec import flat, regrouped
+from natkey_dagster.store.fileset import FileSet
+from natkey_dagster.tables.table import Item, Markup, Table
+from natkey_dagster.tables.wikitext.parts import fingerprint
+
+ROWS_AT_ONCE = 50_000
+ROWS_REMEMBERED = 400_000
+_DESCRIBED = ("kind", "caption", "header", "total_rows", "text_before", "text_after")
+"""The fields that a table and its stored row share."""
+
+Marks = Sequence[Markup | None]
+
+
+class _Remembered(dict[int, Table]):
+    """Tables by digest, so that the next stage need not decode them again."""
+
+    rows = 0
+
+    def make_room(self, rows: int) -> None:
+        if self.rows + rows > ROWS_REMEMBERED:
+            self.clear()
+        self.rows += rows
+
+    def clear(self) -> None:
+        super().clear()
+        self.rows = 0
+
+
+REMEMBERED = _Remembered()
+
+
+class Encoder:
+    """Gathers tables. Those of a page mostly share their rows, and each row is stored once."""
+
+    def __init__(self) -> None:
+        self._contents: list[dict[str, Any]] = []
+        self._tables: dict[int, Table] = {}
+        self._rows: dict[tuple[int, int], tuple[list[str], Marks]] = {}
+        self._page_id: int | None = None
+        self._id_of_objects: dict[tuple[int, int], int] = {}
+
+    def add(self, page_id: int, content_id: int, first_seen: Moment, table: Table) -> None:
+        if page_id != self._page_id:
+            self._page_id, self._id_of_objects = page_id, {}
+        markup = table.markup or [_plain(table.width)] * len(table.rows)
+        known = self._id_of_objects.get
+        row_ids = [
+            known((id(cells), id(marks))) or self._add_row(page_id, cells, marks)
+            for cells, marks in zip(table.rows, markup, strict=True)
+        ]
+        described = {name: getattr(table, name) for name in _DESCRIBED}
+        seed = fingerprint(repr(described))
+        digest = xxh3_64_intdigest(array("Q", row_ids).tobytes(), seed)
+        self._tables[id(table)] = table  # Its rows must outlive their ids.
+        self._contents.append(
+            {"page_id": page_id, "content_id": content_id, **first_seen._asdict(), **described}
+            | {"row_count": len(row_ids), "row_ids": row_ids, "reader": 1, "digest": digest}
+            | {"table": Table(table.rows, markup=markup, **described)}
+        )
+
+    def _add_row(self, page_id: int, cells: list[str], marks: Marks) -> int:
+        row_id = fingerprint("\0".join([*cells, *map(_markup_text, marks)]))
+        self._id_of_objects[id(cells), id(marks)] = row_id
+        self._rows[page_id, row_id] = cells, marks
+        return row_id
+
+    def frames(self) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The rows of `extracted_tables` and of `table_rows`."""
+        REMEMBERED.make_room(len(self._rows))
+        REMEMBERED.update({each["digest"]: each["table"] for each in self._contents})
+        columns = {
+            "page_id": [page_id for page_id, _ in self._rows],
+            "row_id": [row_id for _, row_id in self._rows],
+            "cells": [cells for cells, _ in self._rows.values()],
+            "markup": _markup_array([marks for _, marks in self._rows.values()]),
+        }
+        rows = pl.DataFrame(pa.table(columns, schema=TABLE_ROWS.schema))
+        return EXTRACTED_TABLES.frame(self._contents), rows
+
+
+@cache
+def _plain(width: int) -> list[Markup | None]:
+    return [None] * width
+
+
+@lru_cache(maxsize=1 << 14)
+def _markup_text(markup: Markup | None) -> str:
+    return repr(tuple(markup)) if markup else ""
+
+
+def _markup_array(rows: list[Marks]) -> pa.Array:
+    """Most cells have the same markup as some other, which is converted once."""
+    places: dict[Markup | None, int] = {}
+    chosen = [places.setdefault(each, len(places)) for each in chain.from_iterable(rows)]
+    cells = pa.array(list(places), MARKUP).take(pa.array(chosen, pa.int32()))
+    return pa.ListArray.from_arrays(pa.array([0, *accumulate(map(len, rows))], pa.int32()), cells)
+
+
+def read_tables(files: FileSet, wanted: pl.DataFrame) -> dict[int, Table]:
+    """By digest, the tables of the rows with these `page_id` and `digest`."""
+    tables = {each: REMEMBERED.get(each) for each in wanted["digest"].to_list()}
+    found = {digest: table for digest, table in tables.items() if table}
+    if len(found) < len(tables):
+        missing = wanted.filter(
+            ~pl.col("digest").is_in(pl.Series(found, dtype=pl.UInt64).implode())
+        )
+        found |= _decoded(files, missing)
+    return found
+
+
+def _decoded(files: FileSet, wanted: pl.DataFrame) -> dict[int, Table]:
+    page_ids = wanted["page_id"].unique()
+    stored = files.read(EXTRACTED_TABLES, ["page_id", "digest", "row_ids", *_DESCRIBED], page_ids)
+    stored = stored.filter(pl.col("digest").is_in(wanted["digest"].implode())).unique("digest")
+    ids = flat(stored["row_ids"])
+    rows = files.read(TABLE_ROWS, ["row_id", "cells", "markup"], page_ids)
+    rows = rows.filter(pl.col("row_id").is_in(ids.implode()) & pl.col("row_id").is_first_distinct())
+    REMEMBERED.make_room(len(rows))
+    places = ids.replace_strict(rows["row_id"], range(len(rows)), return_dtype=pl.Int64).to_list()
+    cells, markup = (
+        regrouped(stored["row_ids"], map(column.__getitem__, places))
+        for column in (_texts(rows["cells"]), _markups(rows["markup"]))
+    )
+    described = stored.select(_DESCRIBED).iter_rows(named=True)
+    tables = {
+        digest: Table(its_cells, markup=its_markup, **facts)
+        for digest, its_cells, its_markup, facts in zip(
+            stored["digest"].to_list(), cells, markup, described, strict=True
+        )
+    }
+    REMEMBERED.update(tables)
+    return tables
+
+
+def _texts(lists: pl.Series) -> list[Any]:
+    """Equal texts become one object. A long list that is renumbered has millions of them."""
+    first: dict[str, str] = {}
+    texts = []
+    for start in range(0, len(lists), ROWS_AT_ONCE):
+        some = lists[start : start + ROWS_AT_ONCE]
+        cells = flat(some).to_list()
+        texts += regrouped(some, map(first.setdefault, cells, cells))
+    return texts
+
+
+def _markups(lists: pl.Series) -> list[Any]:
+    cells = flat(lists)
+    hashes = cells.hash()
+    is_first = hashes.is_first_distinct()
+    distinct = map(_markup, cells.filter(is_first).to_list())
+    by_hash = dict(zip(hashes.filter(is_first).to_list(), distinct, strict=True))
+    return regrouped(lists, map(by_hash.__getitem__, hashes.to_list()))
+
+
+def _markup(stored: dict[str, Any] | None) -> Markup | None:
+    if stored is None:
+        return None
+    stored["links"] = tuple(stored["links"])
+    for name in ("anchors", "items"):
+        stored[name] = tuple([Item(**item) for item in stored[name]]) if stored[name] else ()
+    return Markup(**stored)

@@ -1,0 +1,52 @@
+"""The stored revisions that matter to a page's tables."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import polars as pl
+
+from natkey_dagster.histories.extraction import restored_revisions
+from natkey_dagster.histories.sources import Moment, ScannedRevision, SourcePlace
+from natkey_dagster.store.codec import nested
+
+_ORDER = ["page_id", "timestamp", "revision_id"]
+
+
+class PageRevisions(NamedTuple):
+    turns: list[ScannedRevision]
+    """Those whose sources differ from the ones before, in order of time."""
+    restores: dict[int, Moment]
+    former: dict[int, list[int]]
+    """For revisions that format 1 stored too, the tables that it found, which keep their ids."""
+
+
+def distinct_revisions(stored: pl.DataFrame) -> pl.DataFrame:
+    """Of several rows for a revision, one that was read and has its sources counts."""
+    ranked = stored.sort(*_ORDER, pl.col("checksum").is_null(), ~pl.col("has_sources"))
+    return ranked.unique(["page_id", "revision_id"], keep="first", maintain_order=True)
+
+
+def page_revisions(stored: pl.DataFrame) -> dict[int, PageRevisions]:
+    """From rows of `revisions`, for the pages that ever had a source."""
+    stored = stored.filter((pl.col("layout") != 0).any().over("page_id"))
+    readable = distinct_revisions(stored).drop_nulls("checksum")
+    turns = readable.filter(
+        pl.col("layout") != pl.col("layout").shift(fill_value=0).over("page_id")
+    )
+    pages: dict[int, PageRevisions] = defaultdict(lambda: PageRevisions([], {}, {}))
+    own = turns.select("page_id", *ScannedRevision._fields[:-1]).iter_rows()
+    for (page_id, *facts), places in zip(own, nested(turns["places"], SourcePlace), strict=True):
+        pages[page_id].turns.append(ScannedRevision(*facts, tuple(places)))
+
+    repeating = readable.filter(
+        pl.col("checksum").is_duplicated().over("page_id").any().over("page_id")
+    )
+    for (page_id,), rows in repeating.select(*_ORDER, "checksum").group_by("page_id"):
+        pages[page_id].restores.update(restored_revisions(rows.drop("page_id").iter_rows()))
+
+    former = stored.filter(~pl.col("has_sources")).join(turns.filter("has_sources"), _ORDER, "semi")
+    for page_id, revision_id, places in former.select(
+        "page_id", "revision_id", "places"
+    ).iter_rows():
+        pages[page_id].former[revision_id] = [place["source_id"] for place in places]
+    return dict(pages)
