@@ -23,3 +23,10 @@ def shared():
 @pytest.fixture(autouse=True)
 def _no_real_home(tmp_path, monkeypatch):
     monkeypatch.setenv("NATKEY_HOME", str(tmp_path / "default-home"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _failures_are_not_set_aside():
+    from natkey_dagster.pipeline.engine import slices
+
+    slices.MAX_FAILURES = 0

@@ -10,17 +10,19 @@ from pathlib import Path
 
 from natkey_dagster import sample
 from natkey_dagster.memory import few_collections
+from natkey_dagster.pipeline.engine.runner import advance
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest import loading
+from natkey_dagster.pipeline.ingest.request import Request
 from natkey_dagster.pipeline.running import run_partition
-from natkey_dagster.pipeline.stages import STAGES, advance
+from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
 
 
 def warm_up(folder: str) -> None:
     with Workers(1) as alone:
-        run_partition(Home.at(folder), sample.PARTITION, loading.Request((sample.DUMP,)), alone)
+        run_partition(Home.at(folder), sample.PARTITION, Request((sample.DUMP,)), alone)
 
 
 @few_collections()
@@ -29,10 +31,10 @@ def main(dump: str, count: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, Workers(int(count)) as workers:
         warm_up(f"{scratch}/first")
         list(workers.run(partial(warm_up, f"{scratch}/{at}") for at in range(workers.count)))
-        home, request = Home.at(f"{scratch}/home"), loading.Request((Path(dump),))
-        steps = {"extracted_tables": partial(loading.load, home, partition, request, workers)}
+        home, request = Home.at(f"{scratch}/home"), Request((Path(dump),))
+        steps = {"sources": partial(loading.load, home, partition, request, workers)}
         for stage in STAGES:
-            steps[stage.dataset.name] = partial(advance, home, partition, stage, workers)
+            steps[stage.name] = partial(advance, home, partition, stage, workers)
         for name, step in steps.items():
             start = time.perf_counter()
             step()

@@ -68,21 +68,23 @@ def dagster(dump: Path, home: Path, date: str) -> None:
 
 @few_collections()
 def stages(dump: Path, home: Path, date: str) -> None:
+    from natkey_dagster.pipeline.engine.runner import advance
     from natkey_dagster.pipeline.engine.workers import Workers
     from natkey_dagster.pipeline.ingest import loading
-    from natkey_dagster.pipeline.stages import STAGES, advance
+    from natkey_dagster.pipeline.ingest.request import Request
+    from natkey_dagster.pipeline.stages import STAGES
+    from natkey_dagster.pipeline.upkeep import publish_and_tidy
     from natkey_dagster.store.home import Home
     from natkey_dagster.store.partition import Partition
-    from natkey_dagster.store.warehouse import publish
 
     opened, partition = Home.at(home), Partition(WIKI, datetime.date.fromisoformat(date))
-    with timing("extracted_tables"):
-        loading.load(opened, partition, loading.Request((dump,)), Workers(1))
+    with timing("sources"):
+        loading.load(opened, partition, Request((dump,)), Workers(1))
     for stage in STAGES:
-        with timing(stage.dataset.name):
+        with timing(stage.name):
             advance(opened, partition, stage, Workers(1))
     with timing("warehouse"):
-        publish(opened)
+        publish_and_tidy(opened)
 
 
 def tables(dump: Path, home: Path, date: str) -> None:

@@ -130,7 +130,7 @@ def _placements(
         for table in made[source_id]
     ]
     numbers: Sequence[int] = range(len(tables))
-    if former or not all([table.is_literal for table, _, _ in tables]):
+    if former or not all(table.is_literal for table, _, _ in tables):
         numbers = _numbers([table for table, _, _ in tables], former)
     return tuple(
         [

@@ -163,7 +163,7 @@ def _remove_wiki(home: Home, ledger: Ledger) -> None:
 
 
 def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Path]]:
-    """Returns the files to read again, since the date that is taken back had text of theirs erased."""
+    """Returns the files to read again, of which the date that is taken back erased some text."""
     taken = [each for each in ledger.loads if each.delivery.date == forgetting.date]
     kept = [each for each in ledger.loads if each not in taken]
     ledger.open(Delivery(max(each.delivery.date for each in kept)))
@@ -255,8 +255,6 @@ def _incomplete(
             if is_there and key not in ledger.rereadable:
                 found.append((load, path))
             else:
-                say(
-                    f"To get back the revisions that it erased, run {name} of {load.partition} again."
-                )
+                say(f"For the revisions that it erased, run {name} of {load.partition} again.")
             ledger.rereadable.add(key)
     return found

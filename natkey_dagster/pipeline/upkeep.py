@@ -2,10 +2,9 @@
 
 from natkey_dagster.pipeline.engine.graph import DATASETS
 from natkey_dagster.pipeline.ingest.scanning import unfinished_files
-from natkey_dagster.store import warehouse
+from natkey_dagster.store import recent, warehouse
 from natkey_dagster.store.catalogue.sources import SOURCES
 from natkey_dagster.store.compaction import compact
-from natkey_dagster.store.contents import REMEMBERED
 from natkey_dagster.store.garbage import sweep
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
@@ -16,7 +15,6 @@ _DERIVED = [dataset for dataset in DATASETS if dataset not in SOURCES]
 
 def publish_and_tidy(home: Home, fully: bool = False) -> None:
     """With `fully`, all runs are merged. A wiki that another run works on is left to that run."""
-    REMEMBERED.clear()
     wikis = [wiki for wiki in Ledger.wikis(Lake.of(home)) if fully or not home.is_locked(wiki)]
     for wiki in wikis:
         with Ledger.editing(home, wiki) as ledger:
@@ -31,3 +29,4 @@ def publish_and_tidy(home: Home, fully: bool = False) -> None:
         with Ledger.editing(home, wiki) as ledger:
             resumable = set() if fully else unfinished_files(ledger)
             sweep(ledger, warehouse.files_in_use(home) | resumable)
+    recent.release()

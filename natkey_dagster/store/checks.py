@@ -10,12 +10,13 @@ EXAMPLES = 3
 
 def offences(dataset: Dataset, table: pl.DataFrame | pa.Table) -> list[str]:
     rows = table if isinstance(table, pl.DataFrame) else pl.DataFrame(table)
-    if missing := [name for name in dataset.types if name not in rows.schema]:
+    schema = rows.schema
+    if missing := [name for name in dataset.types if name not in schema]:
         return [f"missing columns: {', '.join(missing)}"]
     found = [
-        f"{name} is {rows.schema[name]}, not {type_}"
+        f"{name} is {schema[name]}, not {type_}"
         for name, type_ in dataset.types.items()
-        if rows.schema[name] != type_
+        if schema[name] != type_
     ]
     found += [
         f"{field.name} is null in {nulls} rows"

@@ -14,33 +14,19 @@ from natkey_dagster.histories.sources import Moment
 from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, MARKUP, TABLE_ROWS
 from natkey_dagster.store.codec import flat, regrouped
 from natkey_dagster.store.fileset import FileSet
+from natkey_dagster.store.recent import Recent
 from natkey_dagster.tables.table import Item, Markup, Table
 from natkey_dagster.tables.wikitext.parts import fingerprint
 
 ROWS_AT_ONCE = 50_000
-ROWS_REMEMBERED = 400_000
 _DESCRIBED = ("kind", "caption", "header", "total_rows", "text_before", "text_after")
 """The fields that a table and its stored row share."""
 
 Marks = Sequence[Markup | None]
 
 
-class _Remembered(dict[int, Table]):
-    """Tables by digest, so that the next stage need not decode them again."""
-
-    rows = 0
-
-    def make_room(self, rows: int) -> None:
-        if self.rows + rows > ROWS_REMEMBERED:
-            self.clear()
-        self.rows += rows
-
-    def clear(self) -> None:
-        super().clear()
-        self.rows = 0
-
-
-REMEMBERED = _Remembered()
+_RECENT: Recent[int, Table] = Recent(400_000)
+"""By digest. Its size is in distinct rows."""
 
 
 class Encoder:
@@ -80,8 +66,8 @@ class Encoder:
 
     def frames(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The rows of `extracted_tables` and of `table_rows`."""
-        REMEMBERED.make_room(len(self._rows))
-        REMEMBERED.update({each["digest"]: each["table"] for each in self._contents})
+        _RECENT.make_room(len(self._rows))
+        _RECENT.update({each["digest"]: each["table"] for each in self._contents})
         columns = {
             "page_id": [page_id for page_id, _ in self._rows],
             "row_id": [row_id for _, row_id in self._rows],
@@ -112,11 +98,11 @@ def _markup_array(rows: list[Marks]) -> pa.Array:
 
 def read_tables(files: FileSet, wanted: pl.DataFrame) -> dict[int, Table]:
     """By digest, the tables of the rows with these `page_id` and `digest`."""
-    tables = {each: REMEMBERED.get(each) for each in wanted["digest"].to_list()}
+    tables = {each: _RECENT.get(each) for each in wanted["digest"].to_list()}
     found = {digest: table for digest, table in tables.items() if table}
     if len(found) < len(tables):
         missing = wanted.filter(
-            ~pl.col("digest").is_in(pl.Series(found, dtype=pl.UInt64).implode())
+            ~pl.col("digest").is_in(pl.Series(list(found), dtype=pl.UInt64).implode())
         )
         found |= _decoded(files, missing)
     return found
@@ -129,7 +115,7 @@ def _decoded(files: FileSet, wanted: pl.DataFrame) -> dict[int, Table]:
     ids = flat(stored["row_ids"])
     rows = files.read(TABLE_ROWS, ["row_id", "cells", "markup"], page_ids)
     rows = rows.filter(pl.col("row_id").is_in(ids.implode()) & pl.col("row_id").is_first_distinct())
-    REMEMBERED.make_room(len(rows))
+    _RECENT.make_room(len(rows))
     places = ids.replace_strict(rows["row_id"], range(len(rows)), return_dtype=pl.Int64).to_list()
     cells, markup = (
         regrouped(stored["row_ids"], map(column.__getitem__, places))
@@ -142,7 +128,7 @@ def _decoded(files: FileSet, wanted: pl.DataFrame) -> dict[int, Table]:
             stored["digest"].to_list(), cells, markup, described, strict=True
         )
     }
-    REMEMBERED.update(tables)
+    _RECENT.update(tables)
     return tables
 
 

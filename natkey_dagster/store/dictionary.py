@@ -22,8 +22,8 @@ STORED = """\
 
 The schema `stored` holds the current rows of the datasets behind the views. Each row also has its
 `wiki` and the `load` that added it. For pages, histories, versions and key predictions, the schema
-`past` has the replaced rows too, each with the load that ended it as `until`. Times are seconds since
-1970 in UTC. These datasets change with the storage format; the views are what stays.
+`past` has the replaced rows too, each with the load that ended it as `until`. Times are seconds
+since 1970 in UTC. These datasets change with the storage format; the views are what stays.
 """
 
 

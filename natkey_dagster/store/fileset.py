@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import polars as pl
 
@@ -120,17 +121,17 @@ class FileSet:
         return any(part.is_ends for part in self.parts)
 
     def _scan(self, dataset: Dataset, parts: Sequence[Part], page_ids: Pages) -> pl.LazyFrame:
-        contents = [self.lake.read(part.path) for part in parts]
-        if dataset.open_ended:
-            rows = pl.concat(map(pl.scan_parquet, contents), how="diagonal_relaxed")
-        else:
-            rows = pl.scan_parquet(contents)
+        frames = [self.lake.scan(part) for part in parts]
+        how: Any = "diagonal_relaxed" if dataset.open_ended else "vertical"
+        rows = pl.concat(frames, how=how, parallel=False)
+        span = PageRange(min(p.pages.first for p in parts), max(p.pages.last for p in parts))
         page = pl.col("page_id")
-        if self.pages != ALL_PAGES:
+        if page_ids is None and (span.first < self.pages.first or span.last > self.pages.last):
             rows = rows.filter(page.is_between(*self.pages))
-        if page_ids is not None:
+        elif page_ids is not None and span.first < span.last:
             ids = _ids(page_ids)
-            rows = rows.filter(page.is_between(ids.min(), ids.max()), page.is_in(ids.implode()))
+            is_wanted = page.is_between(ids.min(), ids.max())
+            rows = rows.filter(is_wanted & page.is_in(ids.implode()) if len(ids) > 1 else is_wanted)
         return rows
 
 

@@ -17,10 +17,13 @@ from xxhash import xxh3_128_hexdigest
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.errors import DamageError, HomeError
 from natkey_dagster.store.home import FORMAT_VERSION, Home, store_location
+from natkey_dagster.store.recent import Recent
 
 FILE_SIZE = 48 << 20
 """Bytes in memory of the rows of one file."""
 ROW_GROUP_SIZE = 2 << 20
+
+_RECENT: Recent[str, pl.DataFrame] = Recent(2 * FILE_SIZE)
 
 
 class PageRange(NamedTuple):
@@ -104,6 +107,9 @@ class Lake:
             content = sink.getvalue()
             path = f"{dataset}/{wiki}/{xxh3_128_hexdigest(content)}.parquet"
             self.put(path, content)
+            if len(piece) == len(rows):  # A slice would hold on to the whole.
+                _RECENT.make_room(size)
+                _RECENT[path] = piece
             pages = PageRange(piece["page_id"][0], piece["page_id"][-1])
             first_load: Any = piece["load"].min()
             last: Any = piece["revision_id"].max() if "revision_id" in piece.schema else 0
@@ -111,6 +117,15 @@ class Lake:
                 Part(dataset, path, len(piece), size, pages, first_load, run, is_ends, last or 0)
             )
         return parts
+
+    def scan(self, part: Part) -> pl.LazyFrame:
+        """A small file is decoded whole. Of a large one, only what is asked for will be."""
+        if (rows := _RECENT.get(part.path)) is not None:
+            return rows.lazy()
+        if part.size > ROW_GROUP_SIZE:
+            return pl.scan_parquet(self.read(part.path))
+        _RECENT.make_room(part.size)
+        return _RECENT.setdefault(part.path, pl.read_parquet(self.read(part.path))).lazy()
 
     def read(self, path: str) -> io.BytesIO:
         """A Parquet file, which must still have the bytes that it is named after."""
@@ -137,7 +152,8 @@ class Lake:
 
     def get(self, path: str) -> bytes | None:
         try:
-            return self.filesystem.cat_file(self.url(path))
+            url = self.url(path)
+            return Path(url).read_bytes() if self.is_local else self.filesystem.cat_file(url)
         except FileNotFoundError:
             return None
 

@@ -5,6 +5,7 @@ It is built beside the old one and swapped in, so an open reader neither blocks 
 
 import glob
 import shutil
+import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -69,19 +70,25 @@ class Publication(NamedTuple):
 class _Stored(NamedTuple):
     """What a warehouse file says of itself."""
 
-    stamp: str = ""
-    views_stamp: str = ""
-    signatures: dict[str, str] = {}
+    stamp: str
+    views_stamp: str
+    signatures: dict[str, str]
 
     @classmethod
     def of(cls, path: Path) -> "_Stored":
         """Empty if the file is missing or unreadable. It holds nothing that cannot be remade."""
+        name = f"stored_{uuid.uuid4().hex}"
         try:
-            with _attach(path, Lake("")) as database:
-                stamps = database.execute("SELECT stamp, views FROM stored.stamp").fetchall()[0]
-                return cls(*stamps, dict(database.execute("FROM stored.files").fetchall()))
+            with _shared_database().cursor() as database:
+                database.execute(f"ATTACH {_text(str(path))} AS {name} (READ_ONLY)")
+                try:
+                    stamps = database.execute(f"FROM {name}.stored.stamp").fetchall()[0]
+                    files = database.execute(f"FROM {name}.stored.files").fetchall()
+                finally:
+                    database.execute(f"DETACH {name}")
+            return cls(*stamps, dict(files))
         except duckdb.Error:
-            return cls()
+            return cls("", "", {})
 
 
 def publish(home: Home) -> None:
@@ -159,6 +166,12 @@ def open_database(lake: Lake) -> DuckDBPyConnection:
     if not lake.is_local:
         database.register_filesystem(lake.filesystem)
     return database
+
+
+@cache
+def _shared_database() -> DuckDBPyConnection:
+    """Starting a database costs more than what is asked of it here."""
+    return open_database(Lake(""))
 
 
 def _attach(path: Path, lake: Lake) -> DuckDBPyConnection:

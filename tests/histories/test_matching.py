@@ -150,8 +150,8 @@ def test_one_revision_with_two_texts_is_refused(tmp_path):
 
 
 def test_each_distinct_text_is_parsed_once(follow, monkeypatch):
-    parsed, parse = [], extraction.parse_table
-    monkeypatch.setattr(extraction, "parse_table", lambda *args: parsed.append(1) or parse(*args))
+    parsed, parse = [], extraction.read_source
+    monkeypatch.setattr(extraction, "read_source", lambda *args: parsed.append(1) or parse(*args))
     follow(lakes(), "Prose.\n" + lakes(), cups(), lakes() + cups())
     assert len(parsed) == 2
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from natkey_dagster import NatkeyError, run
-from natkey_dagster.pipeline import matching
+from natkey_dagster.pipeline.engine import context
 from natkey_dagster.store.home import Home
 from tests.servers import free_ports, wait_until
 from tests.wikis import random_edits, sql, write_dump
@@ -74,7 +74,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(
     run(paths, home=tmp_path / "local", date="2026-02-01", workers=1)
 
     Home.at(home).create(request.getfixturevalue("bucket") if where != "folder" else None)
-    monkeypatch.setattr(matching, "MIN_SHARE", 10)
+    monkeypatch.setattr(context, "MIN_SLICE", 10)
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_port=0
     ) as cluster:

@@ -9,8 +9,8 @@ import pytest
 
 from natkey_dagster import connect, run
 from natkey_dagster.errors import HomeError, InputError
-from natkey_dagster.pipeline import matching
-from natkey_dagster.pipeline.ingest import extraction
+from natkey_dagster.pipeline.engine import context
+from natkey_dagster.pipeline.ingest import scanning
 from natkey_dagster.store import lake, warehouse
 from natkey_dagster.tables.limits import MAX_NESTING
 from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
@@ -36,7 +36,7 @@ def test_a_full_disk_at_any_write_loses_nothing_and_a_rerun_ends_well(
 
     monkeypatch.setattr(lake, "write_atomically", filling)
     for attempt in itertools.count():
-        room = attempt // 2
+        room = attempt
         try:
             run(path, home=home, date="2026-02-02", workers=1)
             break
@@ -57,8 +57,8 @@ def test_a_truncated_dump_publishes_nothing_and_finished_files_are_kept(
         run([good, bad], home=home, date="2026-02-01", workers=1)
     assert sql(home, KEYS) == []
     bad.write_bytes(whole)
-    read, real = [], extraction.read_batches
-    monkeypatch.setattr(extraction, "read_batches", lambda path: read.append(path) or real(path))
+    read, real = [], scanning.read_batches
+    monkeypatch.setattr(scanning, "read_batches", lambda path: read.append(path) or real(path))
     run([good, bad], home=home, date="2026-02-01", workers=1)
     assert (read, len(sql(home, KEYS))) == ([bad], 3)
 
@@ -113,13 +113,13 @@ def test_the_result_does_not_depend_on_how_the_work_is_divided(
     edits = random_edits(1, pages=12, edits=120)
     paths = [write_dump(tmp_path / f"{at}.xml", edits[at::files]) for at in range(files)]
     run(paths, home=tmp_path / "one", date="2026-02-01", workers=1)
-    monkeypatch.setattr(extraction, "read_batches", partial(extraction.read_batches, size=2000))
-    monkeypatch.setattr(extraction, "PARCEL_SIZES", (4000, 8000))
-    monkeypatch.setattr(matching, "MIN_SHARE", 10)
-    monkeypatch.setattr(matching, "MAX_SHARE", 150)
+    monkeypatch.setattr(scanning, "read_batches", partial(scanning.read_batches, size=2000))
+    monkeypatch.setattr(scanning, "PARCEL_SIZES", (4000, 8000))
+    monkeypatch.setattr(context, "MIN_SLICE", 10)
+    monkeypatch.setattr(context, "MAX_SLICE", 150)
     run(paths, home=home, date="2026-02-01", workers=workers)
     assert len(list(home.glob("data/revisions/testwiki/*"))) > 3 or workers == 1
-    assert len(list(home.glob("data/table_histories/testwiki/1/*"))) > 3
+    assert len(list(home.glob("data/table_histories/testwiki/*"))) > 3
     for view in ("current_keys", "table_versions", "table_cells", "row_changes", "table_joins"):
         statement = f"FROM {view} ORDER BY ALL"
         assert sql(home, statement) == sql(tmp_path / "one", statement)

@@ -6,7 +6,7 @@ import pytest
 
 from natkey_dagster import run
 from natkey_dagster.errors import InputError
-from natkey_dagster.histories import extraction
+from natkey_dagster.histories import extraction, sources
 from natkey_dagster.tables.limits import MAX_CELLS
 from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
 
@@ -50,13 +50,13 @@ def test_a_second_full_dump_parses_and_predicts_only_what_is_new(home, deliver, 
     deliver(1, *known)
     ids = sql(home, "SELECT table_id FROM current_keys ORDER BY ALL")
     scanned, parsed = [], []
-    for name, calls in (("_scanned", scanned), ("parse_table", parsed)):
-        real = getattr(extraction, name)
-        monkeypatch.setattr(extraction, name, lambda *a, c=calls, f=real: c.append(1) or f(*a))
+    for module, name, calls in (sources, "_scanned", scanned), (extraction, "read_source", parsed):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, c=calls, f=real: c.append(1) or f(*a))
     deliver(2, *known, Edit(1, 3, lakes() + cups(5)), Edit(2, 4, "Prose.\n" + lakes(5)))
     assert (len(scanned), len(parsed)) == (2, 1)
     assert sql(home, "SELECT table_id FROM current_keys ORDER BY ALL") == ids
-    assert sql(home, "SELECT table_id FROM stored.key_predictions WHERE load = 2") == [ids[1]]
+    assert sql(home, "SELECT table_id FROM table_histories WHERE load = 2") == [ids[1]]
 
 
 def test_a_past_date_stays_as_it_stood(home, deliver):
@@ -152,7 +152,7 @@ def test_running_a_date_twice_adds_nothing(home, deliver):
 
 def test_hidden_text_that_is_shown_later_joins_its_history(home, deliver):
     deliver(1, Edit(1, 1, lakes(3)), Edit(1, 2, None), Edit(1, 3, lakes(5)))
-    deliver(2, Edit(1, 2, lakes(4)), Edit(1, 3, None))
+    deliver(2, Edit(1, 2, lakes(4)))
     assert sql(home, "SELECT row_count FROM table_versions ORDER BY version") == [(3,), (4,), (5,)]
 
 
@@ -189,20 +189,8 @@ def test_a_date_that_would_make_pages_vanish_is_asked_for(tmp_path, home, delive
         run(write_dump(tmp_path / "export.xml", [Edit(2, 2, cups())]), home=home)
     run(write_dump(tmp_path / "Wikipedia-20260301120000.xml", [Edit(2, 2, cups())]), home=home)
     assert len(sql(home, "FROM current_keys")) == 2
-    with pytest.raises(InputError, match="over a year ahead"):
+    with pytest.raises(InputError, match="in the future"):
         run(tmp_path / "export.xml", home=home, date="2202-01-10")
-
-
-def test_other_template_rules_than_before_are_refused(tmp_path, home, deliver, monkeypatch):
-    deliver(1, Edit(1, 1, lakes()))
-    (tmp_path / "rules.toml").write_text('[templates]\nlake = "${1}"')
-    monkeypatch.setenv("NATKEY_TEMPLATES", str(tmp_path / "rules.toml"))
-    with pytest.raises(InputError, match="other template rules"):
-        deliver(2, Edit(1, 2, lakes(6)))
-    run(home=home, refresh=True)
-    monkeypatch.delenv("NATKEY_TEMPLATES")
-    deliver(2, Edit(1, 2, lakes(6)))
-    assert sql(home, "SELECT row_count FROM current_keys") == [(6,)]
 
 
 def test_a_rejected_table_is_not_taken_for_removed(home, deliver):

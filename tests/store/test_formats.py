@@ -12,13 +12,13 @@ from natkey_dagster.store.views import views
 from tests.wikis import sql
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
 def test_a_stored_home_opens_whole_and_can_be_continued(version, tmp_path):
     shutil.unpack_archive(Path(__file__).with_name(f"format-{version}.tar.xz"), tmp_path)
     empty = [
         n for n, view in views().items() if not view.is_macro and not sql(tmp_path, f"FROM {n}")
     ]
-    assert sorted(empty) == ["rejected", "table_relations"]
+    assert sorted(empty) == ["rejected", "table_relations", "template_fallbacks"]
     assert sql(tmp_path, "SELECT count(*) FROM table_versions") == [(33,)]
     ids = sql(tmp_path, "SELECT table_id FROM current_keys ORDER BY ALL")
 

@@ -49,7 +49,7 @@ class StageContext:
 
     @cached_property
     def added(self) -> FileSet:
-        """The files of this load: the rows that it added, and the ends of those that it replaced."""
+        """The files of this load: rows that it added, and the ends of those that it replaced."""
         return self.files.only([p for p in self.files.parts if p.run == self.writer.load])
 
     @cached_property

@@ -92,7 +92,7 @@ def work_on(
 
 
 def _attempt(pages: PageSlice, compute: Compute, failed: list[dict[str, object]]) -> list[Results]:
-    """Halving finds the culprits. Only the kind of error is kept, since its words may quote them."""
+    """Halving finds the culprits. Only the kind of error is kept: its words may quote them."""
     try:
         return [compute(pages)]
     except (DamageError, HomeError, OSError):

@@ -1,4 +1,4 @@
-"""What the dates of a wiki's deliveries say: which is later, which are complete, which are missing."""
+"""What the dates of a wiki's deliveries say: which are wrong, complete or missing."""
 
 import datetime
 from collections.abc import Iterable, Sequence

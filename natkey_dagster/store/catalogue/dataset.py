@@ -61,9 +61,9 @@ class Dataset:
     def typed(self, rows: pl.DataFrame | pa.Table) -> pl.DataFrame:
         """The declared columns with their declared types, then those of an open-ended dataset."""
         frame = rows if isinstance(rows, pl.DataFrame) else pl.DataFrame(rows)
-        others = [name for name in frame.columns if self.open_ended and name not in self.types]
-        if frame.schema == self.types:
+        if (schema := frame.schema) == self.types:
             return frame
+        others = [name for name in schema if self.open_ended and name not in self.types]
         return frame.select(*self.types, *others).cast(self.types)
 
 
