@@ -5,7 +5,7 @@ import polars as pl
 
 from natkey_dagster.defs.described import described, materialized
 from natkey_dagster.defs.resources import DumpResource, HomeResource
-from natkey_dagster.pipeline.engine.graph import needs
+from natkey_dagster.pipeline.engine.graph import needs, upstream
 from natkey_dagster.pipeline.engine.runner import advance
 from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.pipeline.engine.workers import Workers
@@ -54,6 +54,10 @@ def _asset_of(stage: Stage) -> dg.AssetsDefinition:
         workers: dg.ResourceParam[Workers],
     ) -> dg.MaterializeResult:
         partition = Partition.parse(context.partition_key)
+        if stage.name == "extracted_tables":  # It can be launched with files, as the first step.
+            loading.load(home.open(), partition, dump.request(home.open(), partition), workers)
+            for earlier in upstream(stage):
+                advance(home.open(), partition, earlier, workers, dump.refresh)
         advance(home.open(), partition, stage, workers, dump.refresh)
         ledger = Ledger(Lake.of(home.open()), partition.wiki)
         is_own = pl.col("load").is_in([load.number for load in ledger.loads_of(partition.date)])

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from natkey_dagster.errors import HomeError, NatkeyError
+from natkey_dagster.errors import HomeError
 from natkey_dagster.store.home import Home, store_location
 from natkey_dagster.store.lake import Lake
 
@@ -30,13 +30,12 @@ def _claim(home: Home, lake: Lake) -> None:
         if owner == str(home.root):
             return
         is_new_here = not home.settings["wikis"] and lake.names("ledger")
-        if is_new_here or (owner and Home(Path(owner)).store == lake.location):
-            raise HomeError(
-                f"{lake.location} is the store of {owner or 'another home'}. Two homes would "
-                "overwrite each other's data: use that home, or another --store."
-            )
-        lake.put(MARKER, json.dumps({"home": str(home.root)}).encode())
-    except NatkeyError:
-        raise
+        if not (is_new_here or (owner and Home(Path(owner)).store == lake.location)):
+            lake.put(MARKER, json.dumps({"home": str(home.root)}).encode())
+            return
     except Exception as error:  # Each kind of store has its own errors.
         raise HomeError(f"Cannot write to {lake.location}: {error}") from error
+    raise HomeError(
+        f"{lake.location} is the store of {owner or 'another home'}. Two homes would overwrite "
+        "each other's data: use that home, or another --store."
+    )

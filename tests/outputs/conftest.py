@@ -32,8 +32,8 @@ def home(tmp_path_factory):
     dump.write_text(text, encoding="utf-8")
     home = Home.at(folder / "home")
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("active_relation_model", "required_relation_model"):
-            patch.setattr(f"natkey_dagster.pipeline.relating.{name}", lambda home: DEPTH_MODEL)
+        stage = "natkey_dagster.pipeline.stages.relation_predictions"
+        patch.setattr(f"{stage}.active_relation_model", lambda home: DEPTH_MODEL)
         run(dump, home=home.root, workers=1)
         for standing in map(Standing, Selection.of(home).histories()):
             if key := KEYS.get(standing.keyed.history.page_id):

@@ -80,10 +80,8 @@ def _check_ready(ledger: Ledger, partition: Partition, stage: Stage, refresh: bo
     ]
     if not ledger.loads_of(partition.date):
         missing = [STAGES[0].name]
-    if missing:
-        raise HomeError(
-            f"{partition} is not ready for {stage.name}: materialize {missing[0]} first."
-        )
+    if names := ", ".join(missing):
+        raise HomeError(f"{partition} is not ready for {stage.name}: materialize {names} first.")
 
 
 def _run(
