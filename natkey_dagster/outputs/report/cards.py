@@ -113,9 +113,9 @@ class Card(Standing):
 
     @property
     def _end(self) -> int:
-        """Where its timeline ends. That of a removed table ends soon after the removal."""
+        """Where its timeline ends. Years without an edit would crowd all edits at its start."""
         first, last = self.steps[0].time, self.steps[-1].time
-        return last + (last - first) // 20 if self.removed else max(self.now, last)
+        return min(last + (last - first) // 10, max(self.now, last))
 
     def _outline(self, step: Step) -> tuple[int, int, int | None, str]:
         rows = len(self.keyed.history.versions[step.position].table.rows)

@@ -33,8 +33,9 @@ def names_of(cards: Sequence[Card]) -> dict[str, str]:
         namesakes[place or _first_row(card) or "Table"].append(card)
     names = {}
     for name, group in namesakes.items():
-        for card, detail in zip(group, _details(group), strict=True):
-            names[card.id] = f"{name} ({detail})" if detail else name
+        # Removed tables do not lengthen the names of today's.
+        details = _details(group) | _details([card for card in group if card.keyed.is_current])
+        names |= {id_: f"{name} ({detail})" if detail else name for id_, detail in details.items()}
     return names
 
 
@@ -42,13 +43,12 @@ def day(seconds: int) -> str:
     return time.strftime("%Y-%m-%d", time.gmtime(seconds))
 
 
-def _details(cards: Sequence[Card]) -> list[str]:
-    if len(cards) == 1:
-        return [""]
-    for describe in (_first_row, _lifetime):
-        if len(set(details := list(map(describe, cards)))) == len(cards):
+def _details(cards: Sequence[Card]) -> dict[str, str]:
+    for describe in (lambda _: "", _first_row, _lifetime):
+        details = {card.id: describe(card) for card in cards}
+        if len(set(details.values())) == len(cards):
             return details
-    return [f"{number} of {len(cards)}" for number in range(1, len(cards) + 1)]
+    return {card.id: f"{number} of {len(cards)}" for number, card in enumerate(cards, 1)}
 
 
 def _first_row(card: Card) -> str:

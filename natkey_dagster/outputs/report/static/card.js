@@ -143,7 +143,8 @@ class Card {
     const box = this.$(".grid");
     fill(box, drawGrid(grid, first, size, this.$("h2").textContent));
     box.hidden = !grid.columns.length;
-    box.style.scrollPaddingTop = `${$("thead.sticky", box)?.offsetHeight ?? 0}px`;
+    if (box.scrollWidth > box.clientWidth) this.$(".beside").classList.add("stacked");
+    pinHeaderAndKey(box, grid.state.key.columns.length === 1);
     const line = [...box.querySelectorAll("tbody tr")].find((each) => each.dataset.row === row);
     const cell = line && ($("td.changed, td.added, td.removed", line) ?? line.cells[0]);
     line?.classList.toggle("found", wanted != null);

@@ -31,8 +31,6 @@ function drawGrid(grid, first, size, label) {
     return html("tr", { class: kind, "data-row": item.id }, cells);
   });
   const header = html("thead", {}, headerRows(grid, columns, key));
-  const isSmall = grid.header.length <= 3 && [...header.querySelectorAll("th")].every((th) => th.textContent.length < 80);
-  header.classList.toggle("sticky", isSmall);
   const table = html("table", { role: "grid", dir: "auto", "aria-label": label }, header, html("tbody", {}, body));
   $("td", table)?.setAttribute("tabindex", 0);
   return table;
@@ -138,14 +136,24 @@ function focusCell(cell) {
   return cell;
 }
 
+/** They stay in sight while the grid scrolls, if they leave room for the rest. */
+function pinHeaderAndKey(box, isKeyOneColumn) {
+  const share = (size, room) => (size < 0.45 * room ? size : 0);
+  const height = share($("thead", box).offsetHeight, box.clientHeight);
+  const width = isKeyOneColumn ? share($("td.key", box)?.offsetWidth ?? 0, box.clientWidth) : 0;
+  box.classList.toggle("pinned-header", height > 0);
+  box.classList.toggle("pinned-key", width > 0);
+  box.style.scrollPadding = `${height}px ${width}px 0`;
+}
+
 /** Scrolls the box, and not the page, if the cell is out of its sight. */
 function scrollToCell(box, cell) {
   const [outer, inner] = [box.getBoundingClientRect(), cell.getBoundingClientRect()];
-  const header = $("thead.sticky", box)?.offsetHeight ?? 0;
+  const [header, key] = [box.style.scrollPaddingTop, box.style.scrollPaddingLeft].map(parseFloat);
   if (inner.top < outer.top + header || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - Math.max(header, outer.height / 3);
   }
-  if (inner.left < outer.left || inner.right > outer.right) {
-    box.scrollLeft += inner.left - outer.left - Math.max(0, (outer.width - inner.width) / 2);
+  if (inner.left < outer.left + key || inner.right > outer.right) {
+    box.scrollLeft += inner.left - outer.left - Math.max(key, (outer.width - inner.width) / 2);
   }
 }

@@ -83,7 +83,7 @@ class RowDialog {
     const present = all.filter((event) => event.row);
     const shown = present.findLast(({ step }) => step.index <= card.index) ?? present[0];
     const nameOf = ({ after, row }) => rowName(after, row);
-    const others = new Set(events.filter((event) => event.row).map(nameOf));
+    const others = new Set(lasting.filter((event) => event.row).map(nameOf));
     others.delete(nameOf(shown));
     fill($("h2", this.element), shortened(nameOf(shown), 160));
     const names = [...others].slice(-8).map((name) => html("bdi", {}, shortened(name, 80)));
