@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from natkey_dagster.outputs.report.cards import Card
 
-NAME_LENGTH = 60
+TITLE_LENGTH, ROW_LENGTH = 120, 60
 
 
 def in_order(cards: Sequence[Card]) -> list[Card]:
@@ -29,7 +29,8 @@ def names_of(cards: Sequence[Card]) -> dict[str, str]:
     """By table id. Tables in one place also get their first row, their dates or a number."""
     namesakes = defaultdict(list)
     for card in sorted(cards, key=lambda card: (not card.keyed.is_current, card.table.line or 0)):
-        place = " › ".join(filter(None, dict.fromkeys([card.table.section, card.table.caption])))
+        title = card.table.caption or _title_row(card)
+        place = " › ".join(filter(None, dict.fromkeys([card.table.section, title])))
         namesakes[place or _first_row(card) or "Table"].append(card)
     names = {}
     for name, group in namesakes.items():
@@ -51,10 +52,18 @@ def _details(cards: Sequence[Card]) -> dict[str, str]:
     return {card.id: f"{number} of {len(cards)}" for number, card in enumerate(cards, 1)}
 
 
+def _title_row(card: Card) -> str:
+    row = card.table.header[0] if card.table.header else []
+    return _shortened(row[0], TITLE_LENGTH) if row[1:] and len(set(row)) == 1 else ""
+
+
 def _first_row(card: Card) -> str:
     row = next(filter(any, [*card.table.header, *card.table.rows]), [])
-    text = ", ".join(filter(None, dict.fromkeys(row)))
-    return text if len(text) <= NAME_LENGTH else f"{text[:NAME_LENGTH].rsplit(' ', 1)[0]} …"
+    return _shortened(", ".join(filter(None, dict.fromkeys(row))), ROW_LENGTH)
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0]} …"
 
 
 def _lifetime(card: Card) -> str:

@@ -3,6 +3,7 @@
 class Card {
   address = {};
   #drawn = null;
+  #drawing = null;
   #drawnGrid = null;
   #wantedRow = null;
 
@@ -90,8 +91,14 @@ class Card {
     const { row, column, ...parameters } = this.address;
     const wanted = JSON.stringify(parameters);
     const index = (this.index = this.#addressedStep());
-    if (!this.element.open || wanted === this.#drawn) return;
-    this.#drawn = wanted;
+    if (this.element.open && wanted !== this.#drawn) {
+      this.#drawn = wanted;
+      this.#drawing = this.#drawStep(index, parameters, wanted);
+    }
+    await this.#drawing;
+  }
+
+  async #drawStep(index, parameters, wanted) {
     const isMarked = Boolean(this.timeline && (parameters.revision || parameters.date));
     const edit = isMarked || index < 0 ? await this.history.edit(index) : this.#opening();
     if (wanted !== this.#drawn) return;

@@ -21,7 +21,12 @@ async function followAddress() {
     card.address = addresses.get(card.id) ?? {};
     card.element.open ||= addresses.has(card.id);
   }
-  await Promise.all([...cards.values()].map((card) => card.draw()));
+  let painted = performance.now();
+  for (const card of cards.values()) {
+    await card.draw();
+    // The top of a long page shows while the rest is drawn.
+    if (performance.now() - painted > 100) painted = await new Promise((resume) => setTimeout(resume)).then(() => performance.now());
+  }
   const first = cards.get(parts[0][0]);
   await dialog.show(first && "row" in first.address ? first : null);
   return first;
