@@ -1,6 +1,8 @@
 """natkey changes"""
 
 import datetime
+import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Annotated, Any
@@ -15,7 +17,10 @@ from natkey_dagster.tables.table import Table
 
 Record = dict[str, Any]
 
-HEADER = ("time (UTC)", "revision", "key", "change", "")
+HEADER = ("time (UTC)", "revision", "key", "change", "note")
+COMMENT_WIDTH = 80
+
+_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 
 
 def changes(
@@ -48,7 +53,7 @@ def changes(
                 lack = f"no tables on {as_of}"
             else:
                 records = list(changes_of(database, found, reverted))
-                lack = "no row changes: it has had no table with a key"
+                lack = "no row changes: it has had no data table"
             if not records:
                 say(f"{page!r} in {found.wiki} has {lack}.")
             elif output is Format.jsonl:
@@ -98,19 +103,34 @@ def _heading(record: Record, table_id: str) -> str:
 
 
 def _lines(log: Iterable[Record]) -> Iterator[tuple[object, ...]]:
-    """One line a change. Only the first of an edit says when it was."""
+    """One line a change. Only the first of an edit says when it was, and why."""
     revision_id = None
     for record in log:
         is_first, revision_id = record["revision_id"] != revision_id, record["revision_id"]
         when = (f"{record['timestamp']:%Y-%m-%d %H:%M}", revision_id) if is_first else ("", "")
-        note = "reverted" if record["is_reverted"] else "revert" if record["is_revert"] else ""
-        yield *when, " + ".join(record["key_value"] or ()), _in_words(record), note
+        mark = "reverted" if record["is_reverted"] else "revert" if record["is_revert"] else ""
+        note = ": ".join(filter(None, [mark, _comment(record) if is_first else ""]))
+        yield *when, _row_name(record), _in_words(record), note
+
+
+def _comment(record: Record) -> str:
+    """With links as a reader sees them."""
+    return textwrap.shorten(_LINK.sub(r"\1", record["comment"] or ""), COMMENT_WIDTH)
+
+
+def _row_name(record: Record) -> str:
+    """A row without a key value goes by its entity."""
+    if any(record["key_value"] or ()):
+        return " + ".join(record["key_value"])
+    return "" if record["entity"] is None else f"#{record['entity']}"
 
 
 def _in_words(record: Record) -> str:
     change, column = record["change"].replace("_", " "), record["column_name"] or "(no header)"
     if record["cells"] is not None:
         return f"{change}: {' | '.join(record['cells'])}"
+    if record["column_id"] is None:
+        return f"{change}: gone"
     if record["new_value"] is None:
         return f"{change}: {column}"
     what = column if change == "cell changed" else change

@@ -25,16 +25,18 @@ class Step(NamedTuple):
     added: Sequence[int]
 
     @property
-    def entities_with_totals(self) -> list[int | None]:
+    def entities_with_totals(self) -> Sequence[int | None]:
+        if not (totals := self.state.version.table.total_rows):
+            return self.entities
         entities: list[int | None] = list(self.entities)
-        for row in sorted(self.state.version.table.total_rows):
+        for row in sorted(totals):
             entities.insert(row, None)
         return entities
 
 
 def entities_of(history: History, keys: Keys) -> list[list[int | None]]:
     """For each version, the entity of each of its table's rows. A total is none."""
-    return [step.entities_with_totals for step in follow_rows(history, keys)]
+    return [list(step.entities_with_totals) for step in follow_rows(history, keys)]
 
 
 def follow_rows(history: History, keys: Keys) -> Iterator[Step]:

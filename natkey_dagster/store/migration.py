@@ -32,7 +32,7 @@ _STAGES = 8
 """A load was published once it had this many receipts."""
 _KEPT_AS_MADE = (
     *("dump_files", "extracted_tables", "table_histories", "key_features", "key_predictions"),
-    *("row_changes", "relation_predictions"),
+    "relation_predictions",
 )
 """Stages whose results stay until their tables change. The others run for all in the next load."""
 _TABLE = ["page_id", "table_id"]

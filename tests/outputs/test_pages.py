@@ -1,7 +1,9 @@
+import datetime
 import json
 
 import pytest
 
+from natkey_dagster.cli.changes import _print_changes
 from natkey_dagster.errors import HomeError, InputError
 from tests.outputs.wiki import ODD_TITLE
 from tests.wikis import sql
@@ -83,3 +85,15 @@ def test_mistakes_are_explained(natkey):
         natkey("changes", "x' OR '1'='1")
     with pytest.raises(InputError, match="'May' is not a date"):
         natkey("changes", "Lakes", "--as-of", "May")
+
+
+def test_comments_are_shown_as_text_and_rows_without_a_key_by_their_entity(capsys):
+    record = dict.fromkeys(["key_value", "cells", "is_reverted", "is_revert"]) | {
+        "page_title": "Lakes", "section": "", "caption": "", "table_id": "t", "revision_id": 7,
+        "timestamp": datetime.datetime(2026, 1, 1), "change": "cell_changed", "entity": 3,
+        "column_id": 1, "column_name": "Depth", "old_value": "1", "new_value": "2",
+        "comment": "As [[Talk:Lakes|agreed]] \x1b[31m",
+    }  # fmt: skip
+    _print_changes([record])
+    line = capsys.readouterr().out.splitlines()[3]
+    assert line.split()[3:] == ["#3", "Depth:", "1", "→", "2", "As", "agreed", "\ufffd[31m"]

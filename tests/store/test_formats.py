@@ -18,10 +18,17 @@ def test_a_stored_home_opens_whole_and_can_be_continued(version, tmp_path):
     empty = [
         n for n, view in views().items() if not view.is_macro and not sql(tmp_path, f"FROM {n}")
     ]
-    assert sorted(empty) == ["rejected", "table_relations", "template_fallbacks"]
+    assert sorted(empty) == [
+        "rejected",
+        "table_relations",
+        "template_fallbacks",
+        "version_entities",
+    ]
     assert sql(tmp_path, "SELECT count(*) FROM table_versions") == [(33,)]
     ids = sql(tmp_path, "SELECT table_id FROM current_keys ORDER BY ALL")
 
     run([DUMP, *SAMPLE.glob("*-incr.xml")], home=tmp_path, date="2026-01-02", workers=1)
     assert sql(tmp_path, "SELECT count(*) FROM table_versions") == [(34,)]
     assert sql(tmp_path, "SELECT table_id FROM current_keys ORDER BY ALL") == ids
+    unnumbered = "FROM table_versions ANTI JOIN version_entities USING (table_id, version)"
+    assert sql(tmp_path, f"{unnumbered} WHERE kind = 'data'") == []

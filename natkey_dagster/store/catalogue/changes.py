@@ -1,4 +1,4 @@
-"""The log of what happened to the rows of keyed tables."""
+"""Which entity each row of a data table is, and the log of what happened to it."""
 
 import pyarrow as pa
 
@@ -15,19 +15,21 @@ from natkey_dagster.store.catalogue.fields import (
 
 ROW_CHANGES = Dataset(
     "row_changes",
-    "Each row added or removed and each cell changed, with rows told apart by their key.",
+    "Each row added or removed and each cell changed, in every data table.",
     (
         PAGE_ID,
         TABLE_ID,
         Field("sequence", pa.int64(), "The change's place in the table's log, from 0."),
         REVISION_ID._replace(description="The revision that made the change."),
         TIMESTAMP,
+        Field("comment", pa.string(), "The revision's edit summary, unless it is hidden.", True),
         Field("reverted_by", pa.int64(), "The revision that undid the change.", True),
         Field("is_revert", pa.bool_(), "Whether the change undoes earlier ones."),
         Field(
             "change",
             pa.string(),
-            "row_added, row_removed, cell_changed, column_added, column_removed or column_renamed.",
+            "row_added, row_removed, cell_changed, column_added, column_removed, column_renamed "
+            "or row_reread.",
         ),
         SCHEMA._replace(description="The schema group after the change; before it, for a removal."),
         Field("entity", pa.int32(), "The number that the row keeps through the history.", True),
@@ -40,4 +42,16 @@ ROW_CHANGES = Dataset(
         Field("column_ids", COLUMNS, "The column of each of those cells.", True),
     ),
     key=("page_id", "table_id", "sequence"),
+)
+
+VERSION_ENTITIES = Dataset(
+    "version_entities",
+    "The entity of each row of each version.",
+    (
+        PAGE_ID,
+        TABLE_ID,
+        Field("version", pa.int32(), "The version's number in its history, from 1."),
+        Field("entities", pa.list_(pa.int32()), "One for each row, in order; null for a total."),
+    ),
+    key=("page_id", "table_id", "version"),
 )

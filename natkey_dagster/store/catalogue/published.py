@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from natkey_dagster.store.catalogue.changes import ROW_CHANGES
+from natkey_dagster.store.catalogue.changes import ROW_CHANGES, VERSION_ENTITIES
 from natkey_dagster.store.catalogue.corpus import TABLE_JOINS
 from natkey_dagster.store.catalogue.dataset import Dataset, Field
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERSIONS
@@ -45,6 +45,7 @@ PUBLISHED = (
     TABLE_VERSIONS,
     KEY_PREDICTIONS,
     ROW_CHANGES,
+    VERSION_ENTITIES,
     TABLE_JOINS,
     RELATION_PREDICTIONS,
 )
