@@ -191,6 +191,8 @@ class _Content:
     def _enter(self, element: Element, styles: frozenset[int]) -> frozenset[int]:
         if element.tag == "img":
             self.images.append(element.get("alt", ""))
+        elif element.get("role") == "img":
+            self.images.append(element.get("aria-label") or element.get("title", ""))
         elif element.tag == "a" and _LINKED not in styles and (target := _link_target(element)):
             label = "".join(_Content(element, frozenset([_LINKED])).pieces)
             self.links.append(Item(collapse(label), target))

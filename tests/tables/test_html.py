@@ -55,5 +55,9 @@ def test_a_formula_beside_text_reads_as_its_source(formula):
     assert text_of(f"area {formula} or less") == "area r^2 or less"
 
 
+def test_a_picture_made_of_parts_reads_as_its_title():
+    assert text_of('<span role="img" title="1/2 stars"><img alt=""><img></span>') == "1/2 stars"
+
+
 def test_deep_text_and_half_characters_are_read():
     assert text_of("<b>" * 1500 + "oak&#xD800;") == "oak\N{REPLACEMENT CHARACTER}"

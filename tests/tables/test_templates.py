@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from natkey_dagster.errors import InputError
@@ -38,7 +40,22 @@ TEXTS = {
     "{{jct|state=OR|I|5}}, {{Fb team Ayr}}": "I-5, Ayr",
     "{{winpct|3|1}}": ".750",
     "{{nom}} {{yes|Mostly}}": "Nominated Mostly",
-    "{{lang-sv|ek}}{{efn|A note.}}{{citation needed|date=May}}": "ek",
+    "{{lang-sv|ek}}{{efn|A note.}}{{citation needed|date=May}}": "Swedish: ek",
+    "{{ushr|Utah|2|X}}; {{ushr|Utah|AL}}": "Utah 2; Utah's at-large congressional district",
+    "{{ushr|Utah|2|2nd}} {{ushr|Utah|2|Q}}": "2nd {{Ushr|Utah|2|Q}}",
+    "{{flag+link|Forests of|NOR}} {{flag|Italy|1861|size=9px}}": "Norway Italy",
+    "{{ord|Oak}} {{flag|Peru|motto=Oak}}": "{{Ord|Oak}} {{Flag|Peru|motto=Oak}}",
+    "{{nowrap|a|b}} {{dts|1999|3|4|12}}": "{{Nowrap|a|b}} {{Dts|1999|3|4|12}}",
+    "{{duration|m=5|s=9}} {{duration|12:00}} {{duration|2|3|4}}": "5:09 12:00 2:03:04",
+    "{{coord|1.5|-2.25|format=dms|display=title,inline}}": "1°30′N 2°15′W",
+    "{{winpct|3|13}} {{pct|1|8}} {{pct|1|3|1}}": ".188 13% 33.3%",
+    "{{some}} {{n/a}} {{good}} {{NA}}": "Some — {{Good}} {{NA}}",
+    "{{val|-1.5|0.2|e=3|u=m}}, {{val|1.25|(4)}}": "(−1.5±0.2)×103 m, 1.25(4)",
+    "{{HMS|Oak|1912}}, {{HMS|Oak|1912|2}}": "HMS Oak (1912), Oak",
+    "{{date|1999-03-04}}, {{date|4 March 1999|iso}}": "4 March 1999, 1999-03-04",
+    "{{cvt|50|PD/km2}}, {{cvt|1.83|m|ftin}}": "50/km2 (130/sq mi), 1.83 m (6 ft 0 in)",
+    "{{convert|8|km|mi|order=flip|sigfig=3}}": "4.97 miles (8 km)",
+    "{{convert|3|furlong|m}}": "{{Convert|3|furlong|m}}",
     "{{#if: | a | b=c}} {{#switch: y | x=1 | y | z=2 | 3}} {{{1|default}}}": "b=c 2 default",
     "{{age|1990|1|1}}": "{{Age|1990|1|1}}",
     "{{ tree_code | 7 |z=1|empty=| a = [[b|c]] }}": "{{Tree code|7|a=c|z=1}}",
@@ -51,7 +68,32 @@ def test_template_text(wikitext, text):
 
 
 def test_a_template_may_fill_several_cells(table):
-    assert table("| Ayr\n| {{WDL|8|3|4|1}}").rows == [["Ayr", "8", "3", "4", "1", "37.50"]]
+    assert table("| Ayr\n{{WDL|8|3|4|1}}").rows == [["Ayr", "8", "3", "4", "1", "37.50"]]
+
+
+def test_an_unknown_unit_shifts_no_cell(table):
+    (row,) = table("| {{convert|3|furlong|disp=table}} || z").rows
+    assert row == ["3", "{{Convert|3|furlong}}", "z"]
+
+
+def test_no_rule_that_shows_text_drops_an_unknown_argument():
+    for name, rule in rules_of(None).by_name.items():
+        call = Call({"0": name, "1": "2", "2": "3", "novel": "Oak"}, "", {})
+        with suppress(NotRenderedError):
+            text = rule.show(call)
+            assert "Oak" in text or text.strip() in ("", "|-", "|}") or ":" in name, name
+
+
+def test_a_row_or_table_keeps_an_unknown_argument_beside_its_cells(tables):
+    squad, tracks = tables(
+        "{{Fs start|motto=Up}}\n{{Fs player|no=1|name=Ola|height=2 m}}\n{{Fs end}}\n"
+        "{{Track listing|title1=Ebb|length1=1:00|title2=Flod|lenght2=2:00}}"
+    )
+    assert (squad.caption, squad.rows) == (
+        "{{…|motto=Up}}",
+        [["1", "", "", "Ola {{…|height=2 m}}"]],
+    )
+    assert (tracks.rows[-1][0], len(tracks.entity_rows)) == ("{{…|lenght2=2:00}}", 2)
 
 
 def test_numbers_follow_the_language():
@@ -93,14 +135,14 @@ def test_every_built_in_rule_compiles_and_copes_with_no_arguments():
             [
                 ["1.", '"Ebb"', "", "1:00"],
                 ["10.", '"Flod"', "Nils", "2:00"],
-                ["", "Total length:", "", "3:00"],
+                ["Total length:"] * 3 + ["3:00"],
             ],
             [2],
         ),
         (
             "{{Episode table|overall=|title=|director=|episodes=\n"
             "{{Episode list|EpisodeNumber=1|Title=Ebb|DirectedBy=|ShortSummary=It goes.}}\n}}",
-            ["No. overall", "Title", "Directed by"],
+            ["No.", "Title", "Directed by"],
             [["1", '"Ebb"', ""]],
             [],
         ),
@@ -108,8 +150,8 @@ def test_every_built_in_rule_compiles_and_copes_with_no_arguments():
             "{{Election box begin no change|title=Ward}}\n{{Election box candidate with party link"
             " no change|party=Green Party (X)|candidate=Ola|votes=9|percentage=90}}\n"
             "{{Election box turnout no change|votes=10|percentage=5}}\n{{Election box end}}",
-            ["Party", "Candidate", "Votes", "%"],
-            [["Green Party", "Ola", "9", "90"], ["Turnout", "Turnout", "10", "5"]],
+            ["Party", "Party", "Candidate", "Votes", "%"],
+            [["", "Green", "Ola", "9", "90"], ["Turnout", "Turnout", "Turnout", "10", "5"]],
             [1],
         ),
         (
@@ -156,27 +198,27 @@ def test_faulty_rules_name_their_file_and_cause(tmp_path, rules, cause):
 
 BUILT = {
     "{{Medals table|team=Land|gold_NOR=2|bronze_NOR=1|silver_X=4|name_X=Mixed|host_note=a}}": (
-        "Land,Gold,Silver,Bronze;Norway,2,0,1;Mixed,0,4,0"
+        "Rank,Land,Gold,Silver,Bronze,Total;1,Norway,2,0,1,3;2,Mixed,0,4,0,4;"
+        "Totals (2 entries),Totals (2 entries),2,4,1,7"
     ),
     "{{#invoke: sports table |main|team_order=AYR, ELY\n|win_AYR=2|loss_AYR=0|gf_AYR=5|ga_AYR=1"
     "|name_AYR=[[Ayr FC|Ayr]]\n|win_ELY=|loss_ELY=2|gf_ELY=1|ga_ELY=5|res_col_header=Q}}": (
-        "Team,W,L,GF,GA;Ayr,2,0,5,1;ELY,0,2,1,5"
+        "Pos,Team,Pld,W,D,L,GF,GA,GD,Pts;1,Ayr,2,2,0,0,5,1,+4,6;2,ELY,2,0,0,2,1,5,−4,0"
     ),
     "{{#invoke:Episode table|main|overall=|title=|episodes=\n"
-    "{{#invoke:Episode list|sublist|Tides|EpisodeNumber=1|Title=Ebb}}\n}}": (
-        'No. overall,Title;1,"Ebb"'
-    ),
+    "{{#invoke:Episode list|sublist|Tides|EpisodeNumber=1|Title=Ebb}}\n}}": ('No.,Title;1,"Ebb"'),
     "{{Series overview|link1=#One|episodes1=6|start1=May|end1=June|episodes2=8|released2=July}}": (
-        "Season,Episodes,First released,Last released;1,6,May,June;2,8,July,July"
+        "Season,Season,Episodes,Episodes,Originally aired,Originally aired;"
+        "Season,Season,Episodes,Episodes,First aired,Last aired;,1,6,6,May,June;,2,8,8,July,July"
     ),
     "{{Election results|party1=Oak|votes1=1200|seats1=3|party2=Elm|votes2=80}}": (
         "Party,Votes,Seats;Oak,1,200,3;Elm,80,"
     ),
-    "{{Historical populations|source=A census|1801|950|1811||1821|1200\n|}}": (
-        "Year,Pop.;1801,950;1811,;1821,1,200"
+    "{{Historical populations|type=UK|1801|950|1811|1200|1821|\n|}}": (
+        "Year,Pop.,±%;1801,950,—;1811,1,200,+26.3%;1821,,—"
     ),
     "{{US Census population|1850=|1860=75|1860n=a|1870=90|estyear=1875|estimate=99}}": (
-        "Census,Pop.;1860,75;1870,90;1875 (est.),99"
+        "Census,Pop.,Note,%±;1860,75,a,—;1870,90,,20.0%;1875 (est.),99,,10.0%"
     ),
 }
 

@@ -1,7 +1,7 @@
 """What a rule is given."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 
@@ -16,14 +16,17 @@ class Call:
     arguments: dict[str, str]
     language: str
     countries: Mapping[str, str]
+    used: set[str] = field(default_factory=set)
+    """The arguments that a function has asked for, and so understands."""
 
     def get(self, name: str) -> str:
+        self.used.add(name)
         return self.arguments.get(name, "")
 
-    @property
-    def positional(self) -> list[str]:
-        """The unnamed arguments that are not empty."""
-        return [v for name, v in self.arguments.items() if v and name.isdigit() and name != "0"]
+    def unnamed(self, at_most: int | None = None) -> list[str]:
+        """The first few of the unnamed arguments that are not empty."""
+        names = [name for name, v in self.arguments.items() if v and name.isdigit() and name != "0"]
+        return list(map(self.get, sorted(names, key=lambda name: (len(name), name))[:at_most]))
 
     @cached_property
     def stems(self) -> set[str]:

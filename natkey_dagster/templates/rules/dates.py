@@ -14,22 +14,33 @@ _MONTH_NUMBERS = {
     for number, name in enumerate(_MONTHS, 1)
     for written in (name.lower(), name[:3].lower(), str(number), f"{number:02}")
 }
+_ORDERS = ("", "dmy", "mdy", "dm", "md", "my", "iso")
 _ISO = re.compile(r"([0-9]{3,4})-([0-9]{1,2})(?:-([0-9]{1,2}))?")
 _WRITTEN = re.compile(r"(?:([0-9]{1,2}) )?([A-Za-z]+) (?:([0-9]{1,2}),? )?([0-9]{3,4})")
 
 
-def show_date(_: str, call: Call) -> str:
+def show_date(usual_order: str, call: Call) -> str:
     """Year, month and day, or one whole date, in the order that `format` or `df` asks for."""
     named = [call.get(unit) for unit in ("year", "month", "day")]
-    return _format(call.positional[:3] or named, call)
+    return _format(call.unnamed(3) or named, call, usual_order)
 
 
 def show_second_date(_: str, call: Call) -> str:
-    return _format(call.positional[3:6], call)
+    return _format(call.unnamed(6)[3:], call)
 
 
-def _format(parts: list[str], call: Call) -> str:
-    order = call.get("format") or ("dmy" if call.get("df").lower().startswith("y") else "")
+def restyled(value: str, call: Call) -> str:
+    """One whole date, in the order that the second argument names."""
+    return _format([value], call, call.get("2").lower() or "dmy")
+
+
+def _format(parts: list[str], call: Call, order: str = "") -> str:
+    is_short, day_first = call.get("abbr") == "on", call.get("df").lower()
+    if day_first:
+        order = "mdy" if day_first in ("us", "n", "no") else "dmy"
+    order = call.get("format") or order
+    if order not in _ORDERS:
+        raise NotRenderedError
     if len(parts) == 1 and (iso := _ISO.fullmatch(parts[0])):
         parts = list(iso.groups(""))
     elif len(parts) == 1 and (written := _WRITTEN.fullmatch(parts[0])):
@@ -41,7 +52,11 @@ def _format(parts: list[str], call: Call) -> str:
     if month.lower() not in _MONTH_NUMBERS:
         return " ".join(filter(None, parts))
     name, day = _MONTHS[_MONTH_NUMBERS[month.lower()] - 1], day.lstrip("0")
-    if call.get("abbr") == "on":
+    if order == "iso":
+        return "-".join(
+            filter(None, [year, f"{_MONTH_NUMBERS[month.lower()]:02}", day and day.zfill(2)])
+        )
+    if is_short:
         name = name[:3]
     if order in ("dm", "md"):
         return f"{day} {name}" if order == "dm" else f"{name} {day}"
@@ -52,9 +67,9 @@ def _format(parts: list[str], call: Call) -> str:
 
 def _two_dates(call: Call) -> list[date]:
     named = [call.get(f"{unit}{n}") for n in "12" for unit in ("year", "month", "day")]
-    parts = named if all(named) else "-".join(call.positional).split("-")
+    parts = named if all(named) else "-".join(call.unnamed(6)).split("-")
     try:
-        year, month, day, *second = map(int, parts[:6])
+        year, month, day, *second = map(int, parts)
         return sorted([date(year, month, day), date(*second)])
     except (ValueError, TypeError, OverflowError) as error:
         raise NotRenderedError from error
@@ -67,7 +82,8 @@ def years_between(_: str, call: Call) -> str:
 
 def days_between(_: str, call: Call) -> str:
     start, end = _two_dates(call)
-    return str((end - start).days)
+    days = (end - start).days
+    return f"{days:,}" if call.get("0").endswith("nts") else str(days)
 
 
 def years_and_days(_: str, call: Call) -> str:

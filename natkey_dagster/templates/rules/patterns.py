@@ -1,7 +1,7 @@
 """The small language in which a rule says what a template shows. See docs/reading-tables.md."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.templates.rules.call import Call
@@ -27,6 +27,22 @@ def compile_rule(patterns: list[str]) -> Callable[[Call], str]:
         return _join(last, call, "")
 
     return show
+
+
+def names_in(patterns: list[str]) -> Iterator[str]:
+    """The arguments that the patterns mention. In each, # stands for a number or a code."""
+    for token in _TOKEN.findall("".join(patterns)):
+        if placeholder := _PLACEHOLDER.fullmatch(token):
+            for choice in map(str.strip, _CHOICE.findall(placeholder[1])):
+                if choice != "#" and not choice.startswith('"') and not choice.endswith("*"):
+                    yield choice.replace("##", "#").partition("=")[0].strip("!?")
+
+
+def any_name(names: Iterable[str]) -> re.Pattern[str]:
+    """Matches these names of arguments, in which * stands for any text as well."""
+    wild = {r"_\#": "_.+", r"\#": "[0-9]+", r"\*": ".*"}
+    escaped = "|".join(map(re.escape, names))
+    return re.compile(re.sub(r"_\\#|\\[#*]", lambda mark: wild[mark[0]], escaped), re.S)
 
 
 def _sequence(tokens: list[str], end: str) -> list[str | Part]:

@@ -2,39 +2,23 @@
 
 import re
 import tomllib
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.resources import read_toml
 from natkey_dagster.templates.alternation import any_of
-from natkey_dagster.templates.rules.call import Call
-from natkey_dagster.templates.rules.patterns import compile_rule
+from natkey_dagster.templates.rules.rule import Rule
 
 _ENGLISH = ("countries", "subjects", "text", "tables")
 _ENGLISH_CODES = ("", "en", "simple")
 """Text that declares no language counts as English."""
 _SECTIONS = ("templates", "countries")
-_COUNTRY_RULE = ["[[File:Flag.svg]] [[${0:country}|${name|0:country}]]"]
-
-
-class Rule:
-    """What a template shows. Its part in a table follows from the table marks that it writes."""
-
-    def __init__(self, patterns: list[str], is_own: bool = False) -> None:
-        self._patterns = patterns
-        self.is_own = is_own
-        """Whether a user wrote it."""
-        last = patterns[-1].strip()
-        self.opens = last.startswith("{|")
-        self.closes = last.endswith("|}")
-        self.starts_line = self.opens or last.startswith(("|", "!"))
-
-    @cached_property
-    def show(self) -> Callable[[Call], str]:
-        return compile_rule(self._patterns)
+_COUNTRY_RULE = {
+    "shows": "[[File:Flag.svg]] [[${0:country}|${name|0:country}]]",
+    "ignores": "1, variant",
+}
 
 
 class Rules:
@@ -54,11 +38,11 @@ class Rules:
         for codes, name in document.get("countries", {}).items():
             self._flags.update(dict.fromkeys(codes.split(), flag))
             self.countries.update(dict.fromkeys(codes.split(), str(name)))
-        for names, patterns in document.get("templates", {}).items():
-            patterns = [patterns] if isinstance(patterns, str) else patterns
-            if not isinstance(patterns, list) or {*map(type, patterns)} != {str}:
-                raise InputError(f"the rule for {names!r} must be a string or a list of strings")
-            rule = Rule(patterns, is_own)
+        for names, entry in document.get("templates", {}).items():
+            try:
+                rule = Rule(entry, is_own)
+            except InputError as error:
+                raise InputError(f"in the rule for {names!r}, {error}") from error
             for name in map(spaced, names.lower().split(",")):
                 self.by_name[name] = rule
                 if "*" in name:
@@ -106,15 +90,6 @@ def rules_of(path: Path | None, language: str = "") -> Rules:
         try:
             document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
             rules.add(document, is_own=True)
-            _check_patterns(document.get("templates", {}))
         except (OSError, ValueError, InputError) as error:
             raise InputError(f"{path}: cannot read these template rules: {error}") from error
     return rules
-
-
-def _check_patterns(templates: dict[str, str | list[str]]) -> None:
-    for names, patterns in templates.items():
-        try:
-            compile_rule([patterns] if isinstance(patterns, str) else patterns)
-        except InputError as error:
-            raise InputError(f"in the rule for {names!r}, {error}") from error
