@@ -3,9 +3,12 @@
 import datetime
 import random
 from typing import NamedTuple
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
+
+import polars as pl
 
 from natkey_dagster import connect
+from natkey_dagster.store.views import views
 
 START = datetime.datetime(2026, 1, 1)
 LAKES = ["Mere", "Tarn", "Loch Ard", "Blea Water", "Dubh Loch", "Llyn Du", "Pool", "Broad", "Lough"]
@@ -17,6 +20,9 @@ class Edit(NamedTuple):
     text: str | None
     title: str = ""
     hour: int | None = None
+    comment: str | None = ""
+    namespace: int = 0
+    redirect: str = ""
 
 
 def wikitable(header, rows):
@@ -38,11 +44,17 @@ def cups(count=4):
 def write_dump(path, edits, dbname="testwiki"):
     """Each edit gets its own page element. Unless it says otherwise, revision n is at hour n."""
     pages = []
-    for page_id, revision_id, text, title, hour in edits:
+    for page_id, revision_id, text, title, hour, comment, namespace, redirect in edits:
         time = START + datetime.timedelta(hours=revision_id if hour is None else hour)
         body = '<text deleted="deleted"/>' if text is None else f"<text>{escape(text)}</text>"
+        if comment is None:
+            body = f'<comment deleted="deleted"/>{body}'
+        elif comment:
+            body = f"<comment>{escape(comment)}</comment>{body}"
+        target = f"<redirect title={quoteattr(redirect)}/>" if redirect else ""
         pages.append(
-            f"<page><title>{escape(title or f'Page {page_id}')}</title><ns>0</ns><id>{page_id}</id>"
+            f"<page><title>{escape(title or f'Page {page_id}')}</title><ns>{namespace}</ns>"
+            f"<id>{page_id}</id>{target}"
             f"<revision><id>{revision_id}</id><timestamp>{time.isoformat()}Z</timestamp>{body}"
             "</revision></page>\n"
         )
@@ -86,3 +98,27 @@ def random_edits(seed, pages=4, edits=40):
 def sql(home, statement):
     with connect(home) as database:
         return database.execute(statement).fetchall()
+
+
+def everything(home, leave_out=("table_ids",)):
+    """The rows of every view, without the numbers of loads."""
+    with connect(home) as database:
+        return {
+            name: database.execute(
+                f"SELECT COLUMNS(lambda c: c <> 'load') FROM {name} ORDER BY ALL"
+            ).fetchall()
+            for name, view in views().items()
+            if not view.is_macro and name not in leave_out
+        }
+
+
+def files_with(word, home):
+    """The home's files that hold a word, also where Parquet has compressed it."""
+
+    def content(path):
+        if path.suffix == ".parquet":
+            return pl.read_parquet(path, glob=False).write_json().encode()
+        return path.read_bytes()
+
+    files = (path for path in home.rglob("*") if path.is_file())
+    return [path for path in files if word.encode() in content(path)]

@@ -1,8 +1,13 @@
+import datetime
 import itertools
 
 import pytest
 
 from natkey_dagster import run
+from natkey_dagster.pipeline import forgetting
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.forgetting import Unwanted
+from natkey_dagster.store.home import Home
 from tests.wikis import write_dump
 
 
@@ -22,3 +27,12 @@ def deliver(tmp_path, home):
         return path
 
     return run_edits
+
+
+@pytest.fixture
+def forget(home):
+    def forget_it(day=None, pages=(), revisions=(), of=home):
+        unwanted = Unwanted(day and datetime.date(2026, 2, day), pages, revisions)
+        forgetting.forget(Home.at(of), forgetting.find(Home.at(of), unwanted), Workers(1))
+
+    return forget_it

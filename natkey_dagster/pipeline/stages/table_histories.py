@@ -6,6 +6,7 @@ were delivered. Only the histories and versions that come out different are stor
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -22,6 +23,8 @@ from natkey_dagster.store.catalogue.pages import PAGE_TITLES
 from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, SNAPSHOTS, TABLE_ROWS
 from natkey_dagster.store.codec import nested, optional, records
 from natkey_dagster.store.contents import read_tables
+from natkey_dagster.store.fileset import FileSet
+from natkey_dagster.store.former_ids import former_ids, successors
 from natkey_dagster.store.histories import version_rows
 from natkey_dagster.tables.wikitext.parts import fingerprint
 
@@ -38,17 +41,16 @@ def _plan(context: StageContext) -> Iterator[Task]:
             weight=(rows * REPEATED_ROW_WEIGHT + TABLE_WEIGHT).sum() + rows.unique().top_k(20).sum()
         )
     )
-    return context.per_page(_match, scope, weights)
+    # What `natkey forget` takes back leaves no id behind. What a dump withdraws does.
+    is_withdrawal = context.writer.backdated and context.ledger.loads[-1].delivery.files
+    before = context.before.of(TABLE_HISTORIES, TABLE_VERSIONS) if is_withdrawal else None
+    return context.per_page(partial(_match, before), scope, weights)
 
 
-def _match(pages: PageSlice) -> Results:
+def _match(before: FileSet | None, pages: PageSlice) -> Results:
     contents, digests = _contents(pages)
     snapshots = _snapshots(pages)
-    former: dict[int, dict[str, int]] = defaultdict(dict)
-    stored = pages.read(TABLE_HISTORIES, ["page_id", "table_id", "created"])
-    for page_id, table_id, created in stored.iter_rows():
-        former[page_id][table_id] = created
-
+    former = former_ids(before or pages.files, pages.page_ids, pages.writer.backdated)
     histories, versions = [], []
     titles = pages.read(PAGE_TITLES).join(
         pl.DataFrame({"page_id": list(contents)}, {"page_id": pl.Int64}), "page_id"
@@ -60,14 +62,12 @@ def _match(pages: PageSlice) -> Results:
             rows = list(version_rows(history, digests[page_id]))
             versions += rows
             histories.append(common | _summary(history, rows, is_gone))
-            former[page_id].pop(history.id, None)
-        for table_id, created in former[page_id].items():
-            if successor := page.resolve(table_id, created):
-                histories.append(
-                    common
-                    | {"table_id": table_id, "replaced_by": successor.id, "created": created}
-                    | {"is_current": False, "version_count": 0, "weight": 0, "digest": 0}
-                )
+        for old, successor in successors(page, former.get(page_id, {})):
+            histories.append(
+                common
+                | {"table_id": old.table_id, "replaced_by": successor, "created": old.created}
+                | {"is_current": False, "version_count": 0, "weight": 0, "digest": 0}
+            )
     return {
         TABLE_HISTORIES: TABLE_HISTORIES.frame(histories),
         TABLE_VERSIONS: TABLE_VERSIONS.frame(versions),
@@ -120,6 +120,6 @@ STAGE = Stage(
     inputs=(SNAPSHOTS, EXTRACTED_TABLES, PAGE_TITLES),
     lookups=(TABLE_ROWS,),
     outputs=(TABLE_HISTORIES, TABLE_VERSIONS),
-    code=("histories", "store/histories"),
+    code=("histories", "store/histories", "store/former_ids"),
     is_structural=True,
 )

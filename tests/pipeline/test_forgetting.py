@@ -1,0 +1,56 @@
+import pytest
+
+from natkey_dagster import run
+from natkey_dagster.errors import HomeError
+from tests.wikis import Edit, cups, everything, files_with, lakes, sql
+
+SECRET = "Scoundrel\n\n" + lakes(6).replace("Water", "Scoundrel").replace("fresh", "Scoundrel")
+AS_OF = "SELECT * EXCLUDE (page_title) FROM keys_as_of('2026-02-0{}') ORDER BY ALL"
+
+
+def test_a_date_is_taken_back_with_all_that_it_did(tmp_path, home, deliver, forget):
+    deliver(1, Edit(1, 1, lakes(3)), Edit(1, 2, lakes(4)), Edit(2, 3, cups()))
+    before, past = everything(home), sql(home, AS_OF.format(1))
+    wrong = [Edit(1, 2, lakes(4)), Edit(1, 4, SECRET, "Scoundrel"), Edit(3, 5, SECRET)]
+    deliver(2, *wrong, complete=True)
+    assert sql(home, "SELECT count(*) FROM revisions WHERE revision_id = 1") == [(0,)]
+    forget(day=2)
+    assert everything(home) == before
+    assert [row[:2] for row in sql(home, AS_OF.format(1))] == [row[:2] for row in past]
+    assert files_with("Scoundrel", home) == []
+
+
+def test_a_revision_that_another_date_also_holds_stays(tmp_path, home, deliver, forget):
+    shared = Edit(1, 2, lakes(4))
+    deliver(1, Edit(1, 1, SECRET), shared)
+    for into in (home, tmp_path / "clean"):
+        deliver(2, shared, Edit(1, 3, lakes(5)), into=into)
+    forget(day=1)
+    assert everything(home, ()) == everything(tmp_path / "clean", ())
+    assert files_with("Scoundrel", home) == []
+
+
+def test_pages_and_revisions_are_erased_and_can_be_run_again(tmp_path, home, deliver, forget):
+    kept = [Edit(1, 1, lakes(3)), Edit(2, 2, cups())]
+    path = deliver(
+        1, *kept, Edit(1, 3, SECRET, comment="Scoundrel"), Edit(3, 4, SECRET, "Scoundrel")
+    )
+    before = everything(home)
+    forget(pages=["scoundrel"], revisions=[3])
+    deliver(1, *kept, into=tmp_path / "clean")
+    assert everything(home, ()) == everything(tmp_path / "clean", ())
+    assert files_with("Scoundrel", home) == []
+    run(path, home=home, date="2026-02-01", workers=1)
+    assert everything(home) == before
+
+
+def test_the_last_date_takes_its_wiki_and_its_fetched_dumps_along(home, deliver, forget):
+    deliver(1, Edit(1, 1, SECRET))
+    (home / "dumps/testwiki/2026-02-01").mkdir(parents=True)
+    (home / "dumps/testwiki/2026-02-01/dump.xml").write_text(SECRET)
+    with pytest.raises(HomeError, match="no dump of 2026-02-02"):
+        forget(day=2)
+    forget(day=1)
+    assert sql(home, "FROM partitions") == files_with("Scoundrel", home) == []
+    deliver(1, Edit(1, 1, cups()), wiki="testwiki")
+    assert sql(home, "SELECT column_names FROM current_keys") == [(["Year", "Winner"],)]

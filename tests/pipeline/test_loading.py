@@ -1,0 +1,114 @@
+"""What a later dump does to the pages and revisions that are stored."""
+
+import pytest
+
+from natkey_dagster import run
+from natkey_dagster.errors import InputError, UnconfirmedError
+from tests.wikis import Edit, cups, everything, files_with, lakes, sql, write_dump
+
+LIBEL = "Scoundrel\n\n" + lakes(5).replace("fresh", "Scoundrel")
+DAY = 24
+
+
+def titles(home):
+    return [row[0] for row in sql(home, "SELECT page_title FROM current_keys ORDER BY ALL")]
+
+
+def test_another_wikis_dump_is_refused_unless_it_names_a_new_wiki(tmp_path, home, deliver):
+    deliver(1, Edit(1, 1, lakes()))
+    other = write_dump(tmp_path / "other.xml", [Edit(1, 2, cups())], "otherwiki")
+    with pytest.raises(InputError, match="dump of otherwiki, and testwiki was read from"):
+        run(other, home=home, wiki="testwiki", yes=True, workers=1)
+    run(other, home=home, wiki="mine", workers=1)
+    assert sql(home, "SELECT wiki, column_names[1] FROM current_keys ORDER BY ALL") == [
+        ("mine", "Year"),
+        ("testwiki", "Lake"),
+    ]
+
+
+def test_a_dump_that_would_remove_most_pages_is_asked_about(home, deliver):
+    edits = [Edit(page, page, cups()) for page in range(1, 6)]
+    deliver(1, *edits)
+    with pytest.raises(UnconfirmedError, match=r"remove 4 of the 5 pages.*--yes"):
+        deliver(2, edits[0], complete=True)
+    assert len(titles(home)) == 5
+    deliver(2, edits[0], complete=True, yes=True)
+    assert titles(home) == ["Page 1"]
+
+
+def test_a_complete_dump_dated_months_ahead_hides_nothing(tmp_path, home, deliver, capsys):
+    full = write_dump(tmp_path / "full.xml", [Edit(1, 1, lakes(), "Old")])
+    run(full, home=home, date="2026-08-01", complete=True, workers=1)
+    deliver(2, Edit(1, 2, lakes(), "New", 30 * DAY), Edit(2, 3, cups(), "Fresh", 30 * DAY))
+    assert titles(home) == ["Fresh", "New"]
+    assert "counts as one of 2026-01-01" in capsys.readouterr().err
+    with pytest.raises(UnconfirmedError, match="really made on 2026-09-01"):
+        run(full, home=home, date="2026-09-01", complete=True, workers=1)
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_text_that_a_later_date_hides_is_erased(tmp_path, home, deliver, order):
+    first, last = Edit(1, 1, lakes(3)), Edit(1, 3, lakes(4), comment="Rogue")
+    later = [first, Edit(1, 2, None), last._replace(comment=None)]
+    dumps = [(1, first, Edit(1, 2, LIBEL, comment="Scoundrel"), last), (2, *later)]
+    for at in order:
+        deliver(*dumps[at])
+    assert files_with("Scoundrel", home) == files_with("Rogue", home) == []
+    deliver(2, *later, into=tmp_path / "clean")
+    skipped = ("partitions", "table_ids")
+    assert everything(home, skipped) == everything(tmp_path / "clean", skipped)
+    assert sql(home, "SELECT row_count FROM keys_as_of('2026-02-01')") == [(4,)]
+
+
+def test_a_revision_that_a_complete_history_lacks_is_erased(home, deliver):
+    kept = [Edit(1, 1, lakes(3)), Edit(1, 3, lakes(4))]
+    deliver(1, *kept, Edit(1, 2, LIBEL), Edit(1, 4, LIBEL))
+    deliver(2, *kept, complete=True)
+    assert sql(home, "SELECT revision_id FROM table_versions ORDER BY version") == [(1,), (3,)]
+    assert files_with("Scoundrel", home) == []
+
+
+def test_a_complete_dump_of_current_text_erases_only_what_is_newer(home, deliver):
+    deliver(1, Edit(1, 1, lakes(3)), Edit(1, 2, lakes(4)), Edit(1, 3, LIBEL))
+    deliver(2, Edit(1, 2, lakes(4)), complete=True)
+    assert sql(home, "SELECT revision_id FROM table_versions ORDER BY version") == [(1,), (2,)]
+
+
+def test_pages_that_are_recreated_or_moved_out_of_the_articles_are_gone(home, deliver):
+    names = ["Recreated", "Drafted", "Moved"]
+    deliver(1, *(Edit(page, page, lakes(), name) for page, name in enumerate(names, 1)))
+    deliver(
+        2,
+        Edit(4, 4, cups(), "Recreated"),
+        Edit(2, 5, lakes(), "Draft:Drafted", namespace=118),
+        Edit(5, 6, "#REDIRECT [[Elsewhere#Part]]", "Moved", redirect="Elsewhere"),
+    )
+    assert sql(home, "SELECT page_id FROM current_keys ORDER BY ALL") == [(3,), (4,)]
+    assert sql(home, "SELECT redirect FROM pages WHERE page_id = 5") == [("Elsewhere#Part",)]
+    assert len(sql(home, "FROM keys_as_of('2026-02-01')")) == 3
+    deliver(3, Edit(2, 7, lakes(), "Drafted"))
+    assert titles(home) == ["Drafted", "Moved", "Recreated"]
+
+
+def test_a_skipped_day_is_named(tmp_path, home, deliver, capsys):
+    deliver(1, Edit(1, 1, lakes()))
+    name = "testwiki-20260204-pages-meta-hist-incr.xml"
+    run(write_dump(tmp_path / name, [Edit(1, 2, lakes(5))]), home=home, workers=1)
+    assert "no dump of 2026-02-02 to 2026-02-03" in capsys.readouterr().err
+
+
+def test_surrogate_references_stop_nothing(tmp_path, home):
+    dump = write_dump(tmp_path / "dump.xml", [Edit(1, 1, lakes().replace("Mere", "HALVES"))])
+    dump.write_text(dump.read_text().replace("HALVES", "&#55357;&#56832;&#55357;"))
+    run(dump, home=home, workers=1)
+    assert sql(home, "SELECT text FROM table_cells WHERE row_index + column_index = 0") == [
+        ("😀�",)
+    ]
+
+
+def test_an_id_still_resolves_after_its_first_revision_is_hidden(home, deliver):
+    deliver(1, Edit(1, 1, lakes(3)), Edit(1, 2, cups() + lakes(4)))
+    deliver(2, Edit(1, 1, None))
+    deliver(3, Edit(1, 3, cups() + lakes(5)))
+    ids = dict(sql(home, "SELECT table_id, current_table_id FROM table_ids"))
+    assert ids["testwiki-1-1-0"] == "testwiki-1-2-1"

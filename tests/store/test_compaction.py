@@ -1,0 +1,63 @@
+import datetime
+import os
+import shutil
+
+import pytest
+
+from natkey_dagster import connect, run
+from natkey_dagster.errors import HomeError
+from natkey_dagster.pipeline.upkeep import publish_and_tidy
+from natkey_dagster.store import compaction
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.ownership import give_store
+from tests.wikis import Edit, everything, lakes, sql, write_dump
+
+DAYS = range(1, 7)
+AS_OF = "FROM keys_as_of('2026-02-0{}')"
+
+
+def load(folder, home, day):
+    dump = write_dump(folder / f"{day}.xml", [Edit(1, day, lakes(4, depth=day))])
+    run(dump, home=home, date=datetime.date(2026, 2, day), workers=1)
+
+
+def test_files_stay_few_and_every_answer_stays(tmp_path, monkeypatch):
+    monkeypatch.setattr(compaction, "MAX_RUNS", 3)
+    home, answers = tmp_path / "home", []
+    for day in DAYS:
+        load(tmp_path, home, day)
+        answers.append(sql(home, AS_OF.format(day)))
+    assert len(list(home.glob("data/revisions/testwiki/*"))) <= 3
+    assert sql(home, "SELECT count(*) FROM past.table_versions") == [(2 * len(DAYS) - 1,)]
+
+    before = everything(home)
+    with connect(home) as database:
+        publish_and_tidy(Home.at(home), fully=True)
+        assert database.execute("FROM table_cells ORDER BY ALL").fetchall() == before["table_cells"]
+    publish_and_tidy(Home.at(home), fully=True)
+    assert all(len(list(folder.iterdir())) == 1 for folder in home.glob("data/*_*/testwiki"))
+    assert everything(home) == before
+    assert [sql(home, AS_OF.format(day)) for day in DAYS] == answers
+
+
+def test_a_copy_that_cannot_be_written_opens(tmp_path, monkeypatch):
+    load(tmp_path, tmp_path / "home", 1)
+    before = everything(tmp_path / "home")
+    copy = shutil.move(tmp_path / "home", tmp_path / "copy")
+    times = {path: path.stat().st_mtime_ns for path in copy.rglob("*")}
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # Root may write anywhere.
+    assert everything(copy) == before
+    assert {path: path.stat().st_mtime_ns for path in copy.rglob("*")} == times
+
+
+def test_a_store_has_one_home_which_may_move(tmp_path):
+    store = (tmp_path / "a store").as_uri()
+    give_store(Home.at(tmp_path / "home"), store)
+    load(tmp_path, tmp_path / "home", 1)
+    assert list((tmp_path / "a store").glob("revisions/testwiki/*.parquet"))
+    with pytest.raises(HomeError, match="Two homes"):
+        give_store(Home.at(tmp_path / "second"), store)
+    with pytest.raises(HomeError, match="Two homes"):
+        load(tmp_path, shutil.copytree(tmp_path / "home", tmp_path / "copy"), 2)
+    load(tmp_path, shutil.move(tmp_path / "home", tmp_path / "moved"), 2)
+    assert len(sql(tmp_path / "moved", "FROM table_versions")) == 2
