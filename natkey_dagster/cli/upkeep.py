@@ -29,12 +29,15 @@ def forget(
     """Take back a dump date, or erase pages or revisions from every file of a home."""
     from natkey_dagster.pipeline import forgetting
     from natkey_dagster.pipeline.engine.workers import Workers
+    from natkey_dagster.pipeline.unwanted import Unwanted, find
 
     if not (date or pages or revisions):
         raise typer.BadParameter("give --date, --pages or --revisions")
     opened = _existing(home)
-    unwanted = forgetting.Unwanted(date and date.date(), pages or (), revisions or ())
-    found = forgetting.find(opened, unwanted, wiki)
+    with Workers() as workers:
+        forgetting.resume(opened, workers)
+    unwanted = Unwanted(date and date.date(), pages or (), revisions or ())
+    found = find(opened, unwanted, wiki)
     named = [
         *([f"the dump of {unwanted.date}"] if date else []),
         *(f"the page {title!r}" for title in unwanted.titles),

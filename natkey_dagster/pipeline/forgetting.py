@@ -1,14 +1,11 @@
 """A dump date taken back, or pages and revisions erased, as if the home had never seen them."""
 
-import datetime
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from natkey_dagster.errors import HomeError, InputError
 from natkey_dagster.pipeline.engine.runner import advance, finish
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest import loading
@@ -23,108 +20,18 @@ from natkey_dagster.pipeline.ingest.withdrawals import (
     withdrawn_of,
 )
 from natkey_dagster.pipeline.stages import STAGES
+from natkey_dagster.pipeline.unwanted import Forgetting
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.progress import say
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
 from natkey_dagster.store.catalogue.pages import PAGES
-from natkey_dagster.store.catalogue.sources import REVISIONS, SIGHTINGS, TEMPLATE_SIGHTINGS
+from natkey_dagster.store.catalogue.sources import REVISIONS, SIGHTINGS
 from natkey_dagster.store.garbage import sweep
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import COPIES, Delivery, Ledger, Load
 
 _LISTS = ("revision_ids", "hidden_ids", "hidden_comment_ids")
-
-
-@dataclass(frozen=True)
-class Unwanted:
-    date: datetime.date | None = None
-    titles: Sequence[str] = ()
-    revision_ids: Sequence[int] = ()
-
-
-@dataclass(frozen=True)
-class Forgetting:
-    """What is unwanted, as one wiki holds it."""
-
-    wiki: str
-    date: datetime.date | None
-    page_ids: Sequence[int]
-    template_titles: Sequence[str]
-    revision_ids: Sequence[int]
-    dates: Sequence[datetime.date]
-    """Those whose dumps hold any of it."""
-
-    def fetched_dumps(self, home: Home) -> list[Path]:
-        folders = (home.dumps / self.wiki / str(date) for date in self.dates)
-        return [folder for folder in folders if folder.exists()]
-
-
-def find(home: Home, unwanted: Unwanted, wiki: str | None = None) -> Forgetting:
-    """Raises HomeError unless exactly one wiki holds all of it."""
-    ledgers = [each for each in Ledger.all(Lake.of(home)) if wiki in (None, each.wiki)]
-    found, errors = [], []
-    for ledger in ledgers:
-        try:
-            found.append(_found_in(ledger, unwanted))
-        except HomeError as error:
-            errors.append(str(error))
-    if len(found) > 1:
-        wikis = " and ".join(each.wiki for each in found)
-        raise InputError(f"{wikis} both hold that. Say which with --wiki.")
-    if not found:
-        raise HomeError(" ".join(errors) or f"{home.root} holds no wiki {wiki or 'yet'}.")
-    return found[0]
-
-
-def _found_in(ledger: Ledger, unwanted: Unwanted) -> Forgetting:
-    files, wiki = ledger.files, ledger.wiki
-    if unwanted.date and not ledger.loads_of(unwanted.date):
-        raise HomeError(f"{wiki} has no dump of {unwanted.date}.")
-    page_ids, templates, loads = set[int](), set[str](), set[int]()
-    for title in unwanted.titles:
-        pages = _titled(ledger, title)
-        named = files.read(TEMPLATE_SIGHTINGS, ["title", "load"], where=_is("title", title))
-        if not (pages or len(named)):
-            raise HomeError(f"{wiki} has no page {title!r}.")
-        page_ids.update(pages)
-        templates.update(named["title"])
-        loads.update(named["load"])
-    loads.update(files.read(SIGHTINGS, ["load"], page_ids)["load"])
-    if wanted := list(unwanted.revision_ids):
-        is_wanted = pl.col("revision_id").is_in(wanted)
-        stored = files.read(REVISIONS, REVISION, where=is_wanted)
-        named = files.read(TEMPLATE_SIGHTINGS, ["revision_id", "load"], where=is_wanted)
-        if missing := set(wanted) - {*stored["revision_id"], *named["revision_id"]}:
-            raise HomeError(f"{wiki} has no revision {min(missing)}.")
-        seen = files.read(SIGHTINGS, ["load", "revision_ids"], stored["page_id"])
-        loads.update(
-            seen.explode("revision_ids").filter(pl.col("revision_ids").is_in(wanted))["load"]
-        )
-        loads.update(named["load"])
-    dates = {each.delivery.date for each in ledger.loads if each.number in loads}
-    return Forgetting(
-        wiki,
-        unwanted.date,
-        sorted(page_ids),
-        sorted(templates),
-        wanted,
-        sorted(dates | ({unwanted.date} if unwanted.date else set())),
-    )
-
-
-def _titled(ledger: Ledger, title: str) -> list[int]:
-    """The pages that have this title, or else those that once had it."""
-    for dataset in (PAGES, SIGHTINGS):
-        if len(found := ledger.files.read(dataset, ["page_id"], where=_is("page_title", title))):
-            return found["page_id"].to_list()
-    return []
-
-
-def _is(column: str, title: str) -> pl.Expr:
-    """As in a wiki, only the first letter's case does not count, and underscores are spaces."""
-    title = title.replace("_", " ").strip()
-    return pl.col(column).is_in([title, title[:1].upper() + title[1:]])
 
 
 def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
@@ -150,6 +57,15 @@ def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
     publish_and_tidy(home)
     with Ledger.editing(home, forgetting.wiki) as ledger:
         sweep(ledger, ())
+
+
+def resume(home: Home, workers: Workers) -> None:
+    """Finish what an erasure that was killed has left undone."""
+    for wiki in Ledger.wikis(Lake.of(home)):
+        with Ledger.editing(home, wiki) as ledger:
+            if ledger.erased:
+                finish(home, ledger, workers)
+    publish_and_tidy(home)
 
 
 def _remove_wiki(home: Home, ledger: Ledger) -> None:

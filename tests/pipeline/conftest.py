@@ -6,7 +6,7 @@ import pytest
 from natkey_dagster import run
 from natkey_dagster.pipeline import forgetting
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.forgetting import Unwanted
+from natkey_dagster.pipeline.unwanted import Unwanted, find
 from natkey_dagster.store.home import Home
 from tests.wikis import write_dump
 
@@ -33,6 +33,6 @@ def deliver(tmp_path, home):
 def forget(home):
     def forget_it(day=None, pages=(), revisions=(), of=home):
         unwanted = Unwanted(day and datetime.date(2026, 2, day), pages, revisions)
-        forgetting.forget(Home.at(of), forgetting.find(Home.at(of), unwanted), Workers(1))
+        forgetting.forget(Home.at(of), find(Home.at(of), unwanted), Workers(1))
 
     return forget_it

@@ -62,7 +62,8 @@ def test_a_home_ends_equal_to_a_fresh_one(seed, tmp_path, home, forget, monkeypa
 
         with monkeypatch.context() as patch, suppress(Killed):
             patch.setattr(lake, "write_atomically", killing)
-            return step()
+            step()
+            return
         with suppress(HomeError):  # What was to be forgotten may be gone already.
             step()
 

@@ -11,7 +11,7 @@ from natkey_dagster.store.catalogue.sources import SOURCES
 from natkey_dagster.tables.wikitext import sources
 from tests.wikis import Edit, cups, lakes, sql, wikitable
 
-CELLS = "SELECT text FROM table_cells WHERE column_index = 0 AND row_index = 0 ORDER BY page_id, version"
+CELLS = "SELECT text FROM table_cells WHERE column_index + row_index = 0 ORDER BY page_id, version"
 EDITS = "SELECT change FROM row_changes WHERE revision_id = 3"
 
 
