@@ -10,7 +10,7 @@ from natkey_dagster import sample
 from natkey_dagster.defs.resources import HomeResource
 from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
 from natkey_dagster.pipeline.ingest.arrivals import waiting_dumps
-from natkey_dagster.pipeline.ingest.fetching import fetch_increments
+from natkey_dagster.pipeline.ingest.fetching import fetch_all_increments
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
@@ -61,8 +61,7 @@ class FetchConfig(dg.Config):
 
 @dg.op
 def fetch_missing_days(config: FetchConfig, home: HomeResource) -> None:
-    for wiki in config.wikis or Ledger.wikis(Lake.of(home.open())):
-        fetch_increments(home.open(), wiki, config.contact, config.mirror)
+    fetch_all_increments(home.open(), config.wikis, config.contact, config.mirror)
 
 
 @dg.job(description="Fetches the daily increments that the home lacks. The sensor then runs them.")

@@ -13,6 +13,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from natkey_dagster import run
 from natkey_dagster.dumps import api
 from natkey_dagster.dumps.api import Api, api_url
 from natkey_dagster.dumps.export import read_pages, read_site
@@ -21,10 +22,12 @@ from natkey_dagster.errors import InputError
 from natkey_dagster.pipeline.ingest import fetching_pages
 from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
 from natkey_dagster.pipeline.ingest.fetching_pages import fetch_pages
+from tests.wikis import lakes, sql
 
 TEXTS = [f"{{|\n! Bäume & <b>\n|-\n| {n}\n|}}" for n in range(60)]
 PERSIAN = "درخت\u200cها"
 GROVE = "{|\n! Tree !! Place\n|-\n| {{T|oak}} || [[woods]]\n|}\n{{:copse}}"
+WATERS = ["fresh", "poisoned by Ute", "salt"]
 HEAVY = [f"{n} " + "heavy " * 2500 + "end" for n in range(8)]
 
 
@@ -161,6 +164,21 @@ def test_templates_modules_redirects_and_comments_come_too(wiki, home):
     wiki.add(page_xml("Template:Leaf oak", ["lobed"], 2021))
     (newer,) = set(fetch_pages(home, ["Grove"], url=wiki.url).files) - {article, used}
     assert titles(newer) == {"Template:Leaf oak"}
+
+
+def test_a_run_erases_what_was_hidden_since(wiki, home):
+    def fetch_and_run():
+        fetched = fetch_pages(home, ["Libel"], url=wiki.url)
+        run(fetched.files, home=home.root, wiki=fetched.wiki, date=fetched.date, workers=1)
+        return {text for (text,) in sql(home.root, "SELECT new_value FROM row_changes")}
+
+    wiki.add(page_xml("Libel", [lakes().replace("fresh", water, 1) for water in WATERS]))
+    assert "poisoned by Ute" in fetch_and_run()
+    longest = len(lakes().replace("fresh", WATERS[1], 1))
+    wiki.alter(
+        f"UPDATE revision SET rev_deleted = 1 WHERE {of('Libel')} AND rev_len >= {longest - 1}"
+    )
+    assert fetch_and_run() & set(WATERS) == {"salt"}
 
 
 def test_no_article_is_an_error(wiki, home):

@@ -2,16 +2,17 @@
 
 import datetime
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from natkey_dagster import sample
 from natkey_dagster.dumps.checksums import Checksums
 from natkey_dagster.dumps.kinds import WIKIMEDIA, Kind
 from natkey_dagster.dumps.manifest import EXPORT_MANIFEST, is_increment, listings_in
 from natkey_dagster.dumps.names import FROM_API
-from natkey_dagster.errors import InputError
+from natkey_dagster.errors import InputError, NatkeyError
 from natkey_dagster.progress import say
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
@@ -98,6 +99,20 @@ def fetch_increments(
         ready = [offer for offer in offers if offer]
         _note_gap(wiki, start, held | {offer.date for offer in ready})
         return [dump for offer in ready for dump in _fetch(home, server, offer, dry_run)]
+
+
+def fetch_all_increments(
+    home: Home, wikis: Sequence[str] = (), contact: str | None = None, mirror: str | None = None
+) -> None:
+    """For these wikis, or all that the home has run. One that fails holds up no other."""
+    failures = []
+    for wiki in wikis or sorted(set(Ledger.wikis(Lake.of(home))) - {sample.PARTITION.wiki}):
+        try:
+            fetch_increments(home, wiki, contact, mirror)
+        except NatkeyError as error:
+            failures.append(f"{wiki}: {error}")
+    if failures:
+        raise NatkeyError("\n".join(failures))
 
 
 def _days_held(home: Home, wiki: str) -> tuple[datetime.date | None, set[datetime.date]]:
