@@ -85,9 +85,9 @@ def fetch_increments(
 ) -> list[ArrivedDump]:
     """Fetch each finished day that the home lacks, oldest first.
 
-    Days count from the wiki's newest whole dump, or else from its oldest date, and include
-    that day: a dump ends at its midnight, and its increment at its noon. For a wiki that is new to
-    the home, only the newest day is fetched.
+    Days count from the wiki's newest whole history, or else its newest whole dump, or else its
+    oldest date. They include that day: a dump ends at its midnight, and its increment at its noon.
+    For a wiki that is new to the home, only the newest day is fetched.
     """
     start, held = _days_held(home, checked_wiki(wiki))
     if start is None:
@@ -123,6 +123,8 @@ def _days_held(home: Home, wiki: str) -> tuple[datetime.date | None, set[datetim
     deliveries += [(each.date, each.complete, [f.name for f in each.files]) for each in arrived]
     oldest = min((date for date, _, _ in deliveries), default=None)
     start = max((date for date, complete, _ in deliveries if complete), default=oldest)
+    # A later dump of current text lacks the revisions in between.
+    start = max((each.date for each in loaded if each.is_history), default=start)
     return start, {date for date, _, names in deliveries if any(map(is_increment, names))}
 
 

@@ -65,8 +65,8 @@ class Request:
                 raise InputError(
                     f"{path}: this is not a MediaWiki export. For other files use `natkey keys`."
                 )
-        is_full = all(not is_increment(path.name) for path in self.paths)
-        if self.complete and not (self.paths and is_full and not self.selection.is_partial):
+        has_full = any(not is_increment(path.name) for path in self.paths)
+        if self.complete and (not has_full or self.selection.is_partial):
             raise InputError(
                 "--complete removes every page that the date's files lack. It needs a file of a "
                 "full dump, not an increment, and neither --pages nor --limit."
