@@ -2,11 +2,13 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.progress import say
 from natkey_dagster.tables.compression import DamagedError, content_suffix, open_binary
 from natkey_dagster.tables.delimited import read_delimited
 from natkey_dagster.tables.dialect import Dialect
@@ -23,6 +25,8 @@ from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.page import read_wikitext
 
 _STEP = 1 << 20
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[a-z][\xa5\xb3\xb9\xbe\xbf\xec\xfd][a-z]")
+"""Another script, or what would be such as ³ or ¿ within a word."""
 
 
 def read_file(path: Path, dialect: Dialect | None = None, name: str = "") -> Iterator[Table]:
@@ -53,11 +57,11 @@ def _read(path: Path, format: str, stem: str, dialect: Dialect) -> Iterator[Tabl
                 yield from read_json(io.TextIOWrapper(stream, encoding="utf-8-sig"))
             case "csv" | "tsv":
                 separator = "," if format == "csv" else "\t"
-                yield from filter(None, [read_delimited(_decode(_whole(stream)), separator)])
+                yield from filter(None, [read_delimited(_decode(_whole(stream), path), separator)])
             case "html":
                 from natkey_dagster.tables.html import read_html
 
-                yield from read_html(_decode(_whole(stream, MAX_HTML_BYTES), is_html=True))
+                yield from read_html(_decode(_whole(stream, MAX_HTML_BYTES), path, is_html=True))
             case "workbook":
                 from natkey_dagster.tables.workbooks import read_workbook
 
@@ -88,12 +92,17 @@ def _refuse_bomb(path: Path) -> None:
                 check_limit(size := size + len(part), limit, "bytes once decompressed")
 
 
-def _decode(data: bytes, is_html: bool = False) -> str:
-    from bs4 import UnicodeDammit
+def _decode(data: bytes, path: Path, is_html: bool = False) -> str:
+    """Detection mistakes most Western files for Central European ones, so those come first."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return ""
-    text = UnicodeDammit(data, user_encodings=["utf-8"], is_html=is_html).unicode_markup
-    if text is None:
+    declared = EncodingDetector.find_declared_encoding(data, is_html)
+    western = None if _NOT_WESTERN.search(data, 0, _STEP) else "windows-1252"
+    found = UnicodeDammit(data, user_encodings=[*filter(None, ["utf-8", declared, western])])
+    if found.unicode_markup is None:
         raise InputError("not text in any known encoding; save it as UTF-8")
-    return text
+    if not declared and "utf" not in (encoding := str(found.original_encoding)):
+        say(f"{path} is read as {encoding}. If its letters look wrong, save it as UTF-8.")
+    return found.unicode_markup

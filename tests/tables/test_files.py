@@ -255,3 +255,12 @@ def test_a_quoted_cell_may_hold_lines(read, cell):
 def test_trailing_separators_and_notes_add_no_column(read):
     (table,) = read("a.csv", CSV + "Rye,Kent,9,,\nSource: Ash, Elm, Fir, Oak and Yew\n")
     assert (table.width, table.total_rows) == (3, [4])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("São Paulo,£3", "cp1252"), ("Tromsø,España", "cp1252"), ("Wrocław,Łódź", "cp1250")],
+)
+def test_a_windows_encoding_is_read_and_named(read, capsys, text, encoding):
+    assert read("a.csv", f"A,B\n{text}\n".encode(encoding))[0].rows == [text.split(",")]
+    assert encoding[2:] in capsys.readouterr().err
