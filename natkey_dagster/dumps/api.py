@@ -50,6 +50,13 @@ class UsedPage(NamedTuple):
     is_redirect: bool
 
 
+class Hidden(NamedTuple):
+    """What the wiki keeps of a revision from the public."""
+
+    text: bool
+    comment: bool
+
+
 class ApiRevision(NamedTuple):
     id: int
     timestamp: str
@@ -58,6 +65,12 @@ class ApiRevision(NamedTuple):
     """None if it is hidden or cannot be loaded."""
     comment: str | None = ""
     """None if it is hidden."""
+    is_hidden: bool = False
+    """Whether its text is."""
+
+    @property
+    def hidden(self) -> Hidden:
+        return Hidden(self.is_hidden, self.comment is None)
 
 
 def api_url(wiki: str) -> str:
@@ -100,10 +113,13 @@ class Api:
                 return _named(page)
         return None
 
-    def revision_ids(self, page: NamedPage, newest: int | None = None) -> dict[int, bool]:
-        """The ids of all its revisions or the newest few, oldest first, and if each is hidden."""
-        listed = self._revisions(pageids=page.id, rvprop="ids|sha1", rvlimit="max")
-        return {int(r["revid"]): "sha1hidden" in r for r in [*islice(listed, newest)][::-1]}
+    def revision_ids(self, page: NamedPage, newest: int | None = None) -> dict[int, Hidden]:
+        """The ids of all its revisions or the newest few, oldest first."""
+        listed = self._revisions(pageids=page.id, rvprop="ids|sha1|comment", rvlimit="max")
+        return {
+            int(each["revid"]): Hidden("sha1hidden" in each, "commenthidden" in each)
+            for each in [*islice(listed, newest)][::-1]
+        }
 
     def revisions(self, ids: Sequence[int]) -> Iterator[ApiRevision]:
         wanted = "ids|timestamp|comment|content|contentmodel"
@@ -113,9 +129,8 @@ class Api:
                 slot = revision.get("slots", {}).get("main", {})
                 model, text = slot.get("contentmodel", "wikitext"), slot.get("content")
                 comment = None if "commenthidden" in revision else revision.get("comment", "")
-                yield ApiRevision(
-                    int(revision["revid"]), revision["timestamp"], model, text, comment
-                )
+                moment = int(revision["revid"]), revision["timestamp"]
+                yield ApiRevision(*moment, model, text, comment, "texthidden" in slot)
 
     def templates_of(self, page: NamedPage) -> list[str]:
         """The titles of the templates and modules that it uses now, directly or through others."""

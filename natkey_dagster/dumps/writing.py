@@ -48,7 +48,9 @@ def _revision_xml(revision: ApiRevision) -> str:
     head = _elements(
         id=revision.id, timestamp=revision.timestamp, comment=revision.comment, model=revision.model
     )
-    return f"<revision>{head}\n{_elements(text=revision.text)}</revision>\n"
+    is_lost = revision.text is None and not revision.is_hidden
+    text = '<text bytes="-1"/>' if is_lost else _elements(text=revision.text)
+    return f"<revision>{head}\n{text}</revision>\n"
 
 
 def _elements(**contents: object) -> str:

@@ -145,7 +145,12 @@ def test_what_was_hidden_or_deleted_since_comes_as_hidden(wiki, home):
     wiki.alter(f"DELETE FROM revision WHERE {of('Withdrawn')} AND rev_len = 14")
     second = fetch_pages(home, ["Withdrawn"], url=wiki.url, newest=1).files
     assert texts(set(second) - set(first)) == [None, None]
+    assert texts(first) == [None, None, "mended"]
     assert fetch_pages(home, ["Withdrawn"], url=wiki.url).files == second
+    wiki.alter(f"UPDATE revision SET rev_deleted = 2 WHERE {of('Withdrawn')}")
+    fetch_pages(home, ["Withdrawn"], url=wiki.url)
+    assert texts(first) == ["a libel", None, "mended"]
+    assert b"edit &amp;" not in gzip.decompress(first[0].read_bytes())
 
 
 def test_templates_modules_redirects_and_comments_come_too(wiki, home):

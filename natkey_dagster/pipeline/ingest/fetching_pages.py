@@ -3,11 +3,11 @@
 import datetime
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from natkey_dagster.dumps.api import Api, ApiRevision, NamedPage, api_url
+from natkey_dagster.dumps.api import Api, ApiRevision, Hidden, NamedPage, api_url
 from natkey_dagster.dumps.export import Site, read_pages
 from natkey_dagster.dumps.names import NAMED_PAGE
 from natkey_dagster.dumps.web import FetchError, connect
@@ -88,30 +88,42 @@ def _fetch_page(
         name = NAMED_PAGE.format(wiki=site.dbname, date=date, page=page.id, revisions=label)
         write_export(folder / str(date) / name, site, [(page, revisions)])
 
-    shown: dict[int, int] = {}
-    hidden = set()
-    for path in _files_of(folder, page):
-        for revision in (each for part in read_pages(path, None) for each in part.revisions):
-            if revision.text is None:
-                hidden.add(revision.id)
-            else:
-                shown[revision.id] = revision.timestamp
-    listed = api.revision_ids(page, None if shown else newest)
-    wanted = [each for each in [*listed][-(newest or 0) :] if not (each in shown or each in hidden)]
+    files = _files_of(folder, page)
+    held = {each.id: each._replace(text=each.text and "") for f in files for each in _saved(f)}
+    listed = api.revision_ids(page, None if held else newest)
+    wanted = [each for each in [*listed][-(newest or 0) :] if each not in held]
     hint = " For a quick look, use --newest 200." if len(wanted) > REVISIONS_PER_FILE else ""
     say(f"'{page.title}': {len(wanted):,} new revisions.{hint}")
     for start in range(0, len(wanted), REVISIONS_PER_FILE):
         ids = wanted[start : start + REVISIONS_PER_FILE]
         revisions = track(api.revisions(ids), f"From revision {start + 1:,}", len(ids))
         write(f"{ids[0]}r{ids[-1]}", revisions)
-    # What the wiki has since hidden or deleted is written as hidden, so that a run erases it.
-    if listed and (ids := sorted(n for n in shown.keys() - hidden if listed.get(n, True))):
-        withdrawn = [ApiRevision(n, _as_text(shown[n]), "wikitext", None, None) for n in ids]
-        write(f"{ids[0]}r{ids[-1]}-hidden", withdrawn)
+    if listed and (changed := _changed(api, held, listed)):
+        write(f"{min(changed)}r{max(changed)}-{len(files)}", changed.values())
+        for path in files:
+            if any(each.id in changed for each in _saved(path)):
+                write_export(path, site, [(page, (changed.get(r.id, r) for r in _saved(path)))])
 
 
-def _as_text(timestamp: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(timestamp))
+def _changed(
+    api: Api, held: dict[int, ApiRevision], listed: dict[int, Hidden]
+) -> dict[int, ApiRevision]:
+    """What the wiki has since hidden or shown again. A deleted revision counts as hidden.
+
+    Saved anew, it is gone from the earlier files, and a run erases it from the home.
+    """
+    asked = [n for n in sorted(held.keys() & listed.keys()) if held[n].hidden != listed[n]]
+    gone = sorted(held.keys() - listed)
+    deleted = (held[n]._replace(text=None, comment=None, is_hidden=True) for n in gone)
+    return {r.id: r for r in chain(api.revisions(asked), deleted) if r.hidden != held[r.id].hidden}
+
+
+def _saved(path: Path) -> Iterator[ApiRevision]:
+    for revision in (each for part in read_pages(path, None) for each in part.revisions):
+        timestamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(revision.timestamp))
+        yield ApiRevision(
+            revision.id, timestamp, "wikitext", revision.text, revision.comment, revision.is_hidden
+        )
 
 
 def _files_of(folder: Path, page: NamedPage) -> list[Path]:
