@@ -14,6 +14,7 @@ from natkey_dagster.tables.frames import from_frame
 from natkey_dagster.tables.table import Table
 
 if TYPE_CHECKING:
+    import polars as pl
     from duckdb import DuckDBPyConnection
 
     from natkey_dagster.keys.prediction import Prediction
@@ -105,6 +106,45 @@ def connect(home: PathName | None = None) -> "DuckDBPyConnection":
 
 def _paths(given: PathName | Iterable[PathName]) -> tuple[Path, ...]:
     return tuple(map(Path, [given] if isinstance(given, str | PathLike) else given))
+
+
+def frame(
+    table_id: str, as_of: datetime.date | str | None = None, home: PathName | None = None
+) -> "pl.DataFrame":
+    """A stored table as a typed Polars frame: upright, and without its totals.
+
+    Args:
+        table_id: The table's id, as in the view `current_keys`.
+        as_of: A day, which stands for its end, or a time; in UTC unless it has a zone.
+            By default, the table's last version.
+        home: The home's folder. By default `$NATKEY_HOME`, or `./natkey-home`.
+
+    Example:
+        >>> natkey.frame("samplewiki-1-101-0", as_of="2025-01-31").schema["Population"]
+        Int64
+    """
+    from natkey_dagster.outputs.datasets import stored_frame
+    from natkey_dagster.outputs.pages import moment_of
+    from natkey_dagster.store.home import Home
+
+    return stored_frame(Home.at(home), table_id, None if as_of is None else moment_of(as_of))
+
+
+def collect(table_id: str, home: PathName | None = None) -> "pl.DataFrame":
+    """A table and all current ones of its sort, as one typed Polars frame.
+
+    Args:
+        table_id: Any table of the family. Its columns come first, under its names.
+        home: The home's folder. By default `$NATKEY_HOME`, or `./natkey-home`.
+
+    Example:
+        >>> natkey.collect("samplewiki-7-128-0")["page_title"].unique().sort().to_list()
+        ['Ambry', 'Brindle', 'Corrow']
+    """
+    from natkey_dagster.outputs.datasets import collected
+    from natkey_dagster.store.home import Home
+
+    return collected(Home.at(home), table_id)
 
 
 @dataclass(slots=True)

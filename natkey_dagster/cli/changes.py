@@ -11,7 +11,6 @@ import typer
 
 from natkey_dagster.cli.options import Format, FormatOption, HomeOption, WikiOption
 from natkey_dagster.cli.output import heading, print_grid, print_record
-from natkey_dagster.errors import InputError
 from natkey_dagster.progress import say
 from natkey_dagster.tables.table import Table
 
@@ -41,11 +40,11 @@ def changes(
     home: HomeOption = None,
 ) -> None:
     """Show what happened to the rows of a page's tables."""
-    from natkey_dagster.outputs.pages import changes_of, find_pages, tables_at
+    from natkey_dagster.outputs.pages import changes_of, find_pages, moment_of, tables_at
     from natkey_dagster.store.home import Home
     from natkey_dagster.store.warehouse import connect
 
-    moment = None if as_of is None else _moment(as_of)
+    moment = None if as_of is None else moment_of(as_of)
     with connect(Home.at(home)) as database:
         for found in find_pages(database, page, wiki):
             if moment:
@@ -60,18 +59,6 @@ def changes(
                 _print_records(records)
             else:
                 (_print_tables if moment else _print_changes)(records)
-
-
-def _moment(text: str) -> datetime.datetime:
-    try:
-        if len(text) <= len("2020-05-17"):
-            return datetime.datetime.combine(datetime.date.fromisoformat(text), datetime.time.max)
-        moment = datetime.datetime.fromisoformat(text)
-        return moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.timedelta())
-    except (ValueError, OverflowError):
-        raise InputError(
-            f"--as-of {text!r} is not a date such as 2020-05-17, or a time: 2020-05-17T09:30."
-        ) from None
 
 
 def _print_records(records: Iterable[Record]) -> None:

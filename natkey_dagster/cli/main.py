@@ -11,6 +11,7 @@ import typer
 
 from natkey_dagster.cli import (
     changes,
+    collect,
     demo,
     evaluate,
     export,
@@ -60,7 +61,7 @@ def options(
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Start": [demo.demo, run.run, status.status, ui.ui],
     "Files": [tables.tables, keys.keys, relations.relations],
-    "Results": [changes.changes, report.report, export.export],
+    "Results": [changes.changes, collect.collect, report.report, export.export],
     "Models": [label.label],
     "Upkeep": [upkeep.forget, upkeep.check, upkeep.compact],
 }

@@ -2,10 +2,10 @@
 
 import dagster as dg
 
-from natkey_dagster.defs import automation, keys, relations, tables
+from natkey_dagster.defs import automation, datasets, keys, relations, tables
 from natkey_dagster.defs.resources import DumpResource, HomeResource, WorkersResource
 
-ALL_ASSETS = [*tables.ASSETS, *dg.load_assets_from_modules([keys, relations])]
+ALL_ASSETS = [*tables.ASSETS, *dg.load_assets_from_modules([datasets, keys, relations])]
 
 defs = dg.Definitions(
     assets=ALL_ASSETS,

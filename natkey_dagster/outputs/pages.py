@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from natkey_dagster.errors import HomeError
+from natkey_dagster.errors import HomeError, InputError
 from natkey_dagster.store.queries import query
 
 Record = dict[str, Any]
@@ -39,6 +39,20 @@ def _loosely(title: str) -> list[str]:
 def changes_of(database: DuckDBPyConnection, page: Page, reverted: bool = True) -> Iterator[Record]:
     """The page's rows of `row_changes`, table by table and oldest first."""
     return records(database, "page_changes", **page._asdict(), reverted=reverted)
+
+
+def moment_of(as_of: datetime.date | str) -> datetime.datetime:
+    """In UTC. A date stands for the end of its day."""
+    text = str(as_of)
+    try:
+        if len(text) <= len("2020-05-17"):
+            return datetime.datetime.combine(datetime.date.fromisoformat(text), datetime.time.max)
+        moment = datetime.datetime.fromisoformat(text)
+        return moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.timedelta())
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"{text!r} is not a date such as 2020-05-17, or a time: 2020-05-17T09:30."
+        ) from None
 
 
 def tables_at(

@@ -121,6 +121,11 @@ class Home:
         return self.root / "models"
 
     @property
+    def collected(self) -> Path:
+        """The datasets of the asset `collected_tables`."""
+        return self.root / "collected"
+
+    @property
     def warehouse(self) -> Path:
         return self.root / "natkey.duckdb"
 

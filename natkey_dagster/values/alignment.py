@@ -85,7 +85,8 @@ def _names(columns: Sequence[TypedColumn]) -> list[Name]:
     for column in columns:
         *group, own = column.header or ("",)
         bare = stems(without_asides(own))
-        words = stems(" ".join(group)), bare if column.has_measure else stems(own)
+        has_measure = column.hints.unit or column.hints.scale != 1
+        words = stems(" ".join(group)), bare if has_measure else stems(own)
         names.append(Name(*words, bare, repeats[words]))
         repeats[words] += 1
     return names

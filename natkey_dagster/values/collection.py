@@ -11,13 +11,12 @@ from natkey_dagster.tables.table import Table
 from natkey_dagster.values.alignment import Attribute, align
 from natkey_dagster.values.frames import (
     TypedColumn,
-    commonest_unit,
     frame_of,
     typed_columns,
     typed_series,
 )
 from natkey_dagster.values.headers import without_asides
-from natkey_dagster.values.tidy import tidy
+from natkey_dagster.values.tidy import Tidy, tidy
 from natkey_dagster.values.value import MISSING, Value
 from natkey_dagster.values.words import figures, stems
 
@@ -47,34 +46,33 @@ def collection_of(members: Sequence[Member], language: str = "") -> pl.DataFrame
     tables = [typed_columns(each, language) for each in tidied]
     heights = [len(each.rows) for each in tidied]
     attributes = align(tables)
-    kept, rare = [], []
-    for attribute in attributes:
-        is_common = len(attribute.columns) >= MIN_TABLE_SHARE * len(members)
-        (kept if is_common or 0 in attribute.columns else rare).append(attribute)
+    least = MIN_TABLE_SHARE * len(members)
+    rare = [each for each in attributes if len(each.columns) < least and 0 not in each.columns]
+    kept = [each for each in attributes if len(each.columns) >= least or 0 in each.columns]
     kept.sort(key=lambda each: _place_in(tables[0], each))
-    about = pl.DataFrame(
-        [
-            (
-                *(table.page_title, table.section or None, table.caption or None),
-                *(table.id, table.revision_id, row, source),
-            )
-            for (table, _, source), each in zip(members, tidied, strict=True)
-            for row in each.rows
-        ],
-        _PLACE | _SOURCE,
-        orient="row",
-    )
-    keys = [() if t.is_transposed else m.key for m, t in zip(members, tidied, strict=True)]
-    own = [
-        *about.select(*_PLACE),
+    origins = _origins(members, tidied)
+    keys = [
+        () if each.is_transposed else member.key
+        for member, each in zip(members, tidied, strict=True)
+    ]
+    before = [
+        *origins.select(*_PLACE),
         pl.Series("article", _articles(attributes, keys, heights), pl.String),
     ]
-    last = [pl.Series("other_cells", _other_cells(rare, heights), pl.String)] if rare else []
-    last += about.select(*_SOURCE).get_columns()
-    series = [column for attribute in kept for column in _series(attribute, heights)]
-    frame = frame_of([*own, *last, *series])
-    names = frame.columns
-    return frame[names[: len(own)] + names[len(own) + len(last) :] + [each.name for each in last]]
+    after = [pl.Series("other_cells", _other_cells(rare, heights), pl.String)] if rare else []
+    after += origins.select(*_SOURCE).get_columns()
+    own = [series for attribute in kept for series in _series(attribute, heights)]
+    # The added columns come first here, so that they keep their names.
+    named = frame_of([*before, *after, *own]).get_columns()
+    return pl.DataFrame([*before, *named[len(before) + len(after) :], *after])
+
+
+def _origins(members: Sequence[Member], tidied: list[Tidy]) -> pl.DataFrame:
+    rows = []
+    for (table, _, source), each in zip(members, tidied, strict=True):
+        place = table.page_title, table.section or None, table.caption or None
+        rows += [(*place, table.id, table.revision_id, row, source) for row in each.rows]
+    return pl.DataFrame(rows, _PLACE | _SOURCE, orient="row")
 
 
 def _place_in(columns: list[TypedColumn], attribute: Attribute) -> int:
@@ -91,15 +89,18 @@ def _series(attribute: Attribute, heights: list[int]) -> list[pl.Series]:
     texts, values = [text for text, _ in cells], [value for _, value in cells]
     numbers = {figures(stems(each.header[-1])) for each in firsts.values() if each.header}
     if not attribute.is_subject or len(numbers) < 2:
-        return typed_series(named.name, texts, values, commonest_unit(named.values))
+        return typed_series(named, texts, values)
     # Subjects are joined whatever their headers, and "Chart (2007)" says more than its cells.
-    name = without_asides(named.name)
+    named = named._replace(name=without_asides(named.name))
     headers = [
         firsts[table].name if table in firsts else None
         for table, height in enumerate(heights)
         for _ in range(height)
     ]
-    return [*typed_series(name, texts, values), pl.Series(f"{name} header", headers, pl.String)]
+    return [
+        *typed_series(named, texts, values),
+        pl.Series(f"{named.name} header", headers, pl.String),
+    ]
 
 
 def _naming_column(columns: dict[int, TypedColumn], is_date: bool) -> TypedColumn:
@@ -112,12 +113,9 @@ def _naming_column(columns: dict[int, TypedColumn], is_date: bool) -> TypedColum
 
 def _cells(attribute: Attribute, table: int, height: int) -> Iterable[tuple[str, Value]]:
     """A year fills in where the date beside it is missing or unclear."""
-    own, *others = attribute.columns.get(table) or [None]
-    if own is None:
+    if not (columns := attribute.columns.get(table)):
         return [("", MISSING)] * height
-    if not others:
-        return zip(own.texts, own.values, strict=True)
-    rows = zip(*(zip(each.texts, each.values, strict=True) for each in (own, *others)), strict=True)
+    rows = zip(*(zip(each.texts, each.values, strict=True) for each in columns), strict=True)
     return [next((cell for cell in row if cell[1].date), row[0]) for row in rows]
 
 

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 import polars as pl
 
 from natkey_dagster.tables.table import Table
-from natkey_dagster.values.headers import read_header
+from natkey_dagster.values.headers import Hints, read_header
 from natkey_dagster.values.language import language_named
 from natkey_dagster.values.tidy import Tidy, only_link, tidy
 from natkey_dagster.values.typed import type_table
-from natkey_dagster.values.units import convert
+from natkey_dagster.values.units import convert, round_off
 from natkey_dagster.values.value import Value
 
 Kind = Literal["text", "number", "date"]
@@ -27,14 +27,13 @@ class TypedColumn(NamedTuple):
     values: list[Value]
     links: list[str | None]
     kind: Kind
-    has_measure: bool
-    """Whether its header names a unit or a scale."""
+    hints: Hints
 
 
 def typed_frame(table: Table, language: str = "") -> pl.DataFrame:
     """The table upright and without its totals, each column of the type that most cells have."""
     series = [
-        typed_series(column.name, column.texts, column.values)
+        typed_series(column, column.texts, column.values)
         for column in typed_columns(tidy(table), language)
     ]
     return frame_of([own for own, *_ in series] + [each for _, *more in series for each in more])
@@ -49,9 +48,10 @@ def typed_columns(tidied: Tidy, language: str) -> list[TypedColumn]:
         texts, values = [row[at] for row in table.rows], [row[at] for row in rows]
         links = list(map(only_link, texts, [row[at] for row in table.markup or ()]))
         hints = read_header(header, language_named(language))
-        facts = kind_of(values), bool(hints.unit) or hints.scale != 1
         columns.append(
-            TypedColumn(names[at], header, tidied.columns[at], texts, values, links, *facts)
+            TypedColumn(
+                names[at], header, tidied.columns[at], texts, values, links, kind_of(values), hints
+            )
         )
     return columns
 
@@ -87,12 +87,13 @@ def kind_of(values: Iterable[Value]) -> Kind:
 
 
 def typed_series(
-    name: str, texts: Sequence[str], values: Sequence[Value], unit: str | None = None
+    named: TypedColumn, texts: Sequence[str], values: Sequence[Value]
 ) -> list[pl.Series]:
-    """The column, followed by others for what it cannot hold: unit, precision and unclear text.
+    """These cells under that column's name, and in the unit and scale that its name states.
 
-    Numbers are converted to `unit`, or else to their commonest one.
+    Further columns hold what the first cannot: units, precisions and unclear texts.
     """
+    name = named.name
     kind = kind_of(values)
     if kind == "text":
         cells = zip(texts, values, strict=True)
@@ -104,7 +105,7 @@ def typed_series(
             each = [value.date_precision for value in values]
             columns.append(pl.Series(f"{name} precision", each, pl.String))
     else:
-        columns = _numbers(name, values, unit)
+        columns = _numbers(named, values)
     unclear = [
         text if is_null and not value.is_missing else None
         for text, value, is_null in zip(texts, values, columns[0].is_null(), strict=True)
@@ -112,20 +113,23 @@ def typed_series(
     return [*columns, pl.Series(f"{name} text", unclear, pl.String)] if any(unclear) else columns
 
 
-def commonest_unit(values: Iterable[Value]) -> str | None:
+def _commonest_unit(values: Iterable[Value]) -> str | None:
     units = Counter(value.unit for value in values if value.number is not None)
     return max(units, key=units.__getitem__, default=None)
 
 
-def _numbers(name: str, values: Sequence[Value], unit: str | None) -> list[pl.Series]:
-    unit = unit or commonest_unit(values)
+def _numbers(named: TypedColumn, values: Sequence[Value]) -> list[pl.Series]:
+    name, scale = named.name, named.hints.scale
+    unit = named.hints.unit or _commonest_unit(values)
     numbers: list[float | None] = []
     units: list[str | None] = []
     for value in values:
         converted = None if value.number is None else convert(value.number, value.unit, unit)
-        numbers.append(value.number if converted is None else converted)
+        number = value.number if converted is None else converted
+        numbers.append(round_off(number / scale) if number and scale != 1 else number)
         units.append(value.unit if converted is None else unit)
     is_whole = all(each is None or (each.is_integer() and abs(each) < 2**53) for each in numbers)
     column = pl.Series(name, numbers, pl.Float64).cast(pl.Int64 if is_whole else pl.Float64)
-    is_mixed = len({value.unit for value in values if value.number is not None}) > 1
+    written = {value.unit for value in values if value.number is not None}
+    is_mixed = len(written | {unit}) > 1
     return [column, pl.Series(f"{name} unit", units, pl.String)] if is_mixed else [column]

@@ -17,6 +17,8 @@ def test_every_step_works(natkey, tmp_path, monkeypatch):
     for language, block in BLOCKS:
         if language == "sql":
             assert sql(tmp_path / "tutorial", block), block
+        if language == "python":
+            exec(block, {})
         for line in block.splitlines() if language == "sh" else ():
             program, *arguments = shlex.split(line, comments=True)
             if program == "export":
@@ -24,3 +26,4 @@ def test_every_step_works(natkey, tmp_path, monkeypatch):
             elif arguments != ["ui"]:
                 result = natkey(*arguments)
                 assert result.code == 0, result.err
+    assert (tmp_path / "points.png").stat().st_size

@@ -81,6 +81,10 @@ def test_csvw_declares_key_relation_and_source(exported):
     about = metadata(exported, LAKES)
     assert about["tableSchema"]["primaryKey"] == ["lake"]
     assert about["tableSchema"]["columns"][1]["propertyUrl"] == DEPTH
+    assert [each["datatype"] for each in about["tableSchema"]["columns"][:2]] == [
+        "string",
+        "integer",
+    ]
     assert about["prov:wasDerivedFrom"] == {"@id": REVISION}
     assert "creativecommons.org/licenses/by-sa" in about["dc:license"]["@id"]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from natkey_dagster import run
+from natkey_dagster import NatkeyError, collect, run
 from natkey_dagster.sample import DUMP, SAMPLE
 from natkey_dagster.store.home import FORMAT_VERSION
 from natkey_dagster.store.views import views
@@ -19,16 +19,24 @@ def test_a_stored_home_opens_whole_and_can_be_continued(version, tmp_path):
         n for n, view in views().items() if not view.is_macro and not sql(tmp_path, f"FROM {n}")
     ]
     assert sorted(empty) == [
+        "cell_history",
+        "family_layouts",
+        "family_tables",
         "rejected",
+        "table_families",
         "table_relations",
         "template_fallbacks",
         "version_entities",
     ]
     assert sql(tmp_path, "SELECT count(*) FROM table_versions") == [(33,)]
     ids = sql(tmp_path, "SELECT table_id FROM current_keys ORDER BY ALL")
+    with pytest.raises(NatkeyError, match="--refresh"):
+        collect("samplewiki-7-128-0", tmp_path)
 
     run([DUMP, *SAMPLE.glob("*-incr.xml")], home=tmp_path, date="2026-01-02", workers=1)
     assert sql(tmp_path, "SELECT count(*) FROM table_versions") == [(34,)]
     assert sql(tmp_path, "SELECT table_id FROM current_keys ORDER BY ALL") == ids
+    assert len(collect("samplewiki-7-128-0", tmp_path)) == 15
+    assert sql(tmp_path, "FROM cell_history WHERE page_title = 'Ambry' AND number = 60")
     unnumbered = "FROM table_versions ANTI JOIN version_entities USING (table_id, version)"
     assert sql(tmp_path, f"{unnumbered} WHERE kind = 'data'") == []

@@ -53,6 +53,11 @@ def test_what_a_typed_column_cannot_hold_follows_at_the_end():
     }
 
 
+def test_numbers_are_in_the_unit_and_scale_that_the_name_states():
+    found = frame(["Viewers (millions)", "Length (km)"], ["0.25", "300 m"], ["2 billion", "400 m"])
+    assert found.rows() == [(0.25, 0.3, "km"), (2000, 0.4, "km")]
+
+
 def test_names_lose_titles_and_repeats_and_totals_are_left_out():
     table = read(
         "! colspan=3 | Harvests",

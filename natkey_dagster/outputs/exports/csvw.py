@@ -7,9 +7,14 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from natkey_dagster.outputs.exports.datatypes import describe_column
 from natkey_dagster.outputs.exports.iris import relation_iri, row_iri, table_iri
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.reading import KeyedHistory, Record
+from natkey_dagster.tables.table import Table
+from natkey_dagster.values.headers import header_cells, read_header
+from natkey_dagster.values.language import language_named
+from natkey_dagster.values.typed import type_table
 
 _LIKE_A_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-+=@－＋＝＠])")
 _HARMLESS = re.compile(r"[-+](?:[0-9]+(?:[.,][0-9]+)*%?)?")
@@ -85,10 +90,15 @@ def _about_the_key(standing: Standing) -> str:
 def _schema(standing: Standing) -> Record:
     titles = _titles(standing)
     names = _names(titles)
-    columns = [
-        {"name": name, "titles": inert(title), "datatype": "string"}
-        for name, title in zip(names, titles, strict=True)
-    ]
+    table = Table(standing.table.entity_rows, standing.table.header)
+    values = type_table(table, standing.keyed.language, is_upright=True)
+    language = language_named(standing.keyed.language)
+    scales = [read_header(cells, language).scale for cells in header_cells(table)]
+    columns = []
+    for at, (name, title) in enumerate(zip(names, titles, strict=True)):
+        cells = [(inert(row[at]), typed[at]) for row, typed in zip(table.rows, values, strict=True)]
+        described = describe_column(cells, at in standing.key, scales[at])
+        columns.append({"name": name, "titles": inert(title), **described})
     for relation in standing.key_relations:
         # A URI template may not hold an apostrophe.
         iri = relation_iri(relation["relation"]).replace("'", "%27")

@@ -9,9 +9,11 @@ from natkey_dagster.dumps.export import Site, read_site
 from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError, UnconfirmedError
 from natkey_dagster.histories.dump import dialect_of
+from natkey_dagster.store.home import Home
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.partition import checked_wiki
 from natkey_dagster.tables.dialect import Dialect
+from natkey_dagster.values.language import language_of
 
 
 def wiki_of(paths: Sequence[Path]) -> str:
@@ -70,6 +72,15 @@ def dialect_versions(ledger: Ledger) -> dict[str, str]:
         "site": xxh3_64_hexdigest(ascii((site.language, site.namespaces)).encode()),
         "template rules": xxh3_64_hexdigest(rules.read_bytes()) if rules else "",
     }
+
+
+def language_of_wiki(ledger: Ledger) -> str:
+    site = site_of(ledger)
+    return language_of(site.dbname or ledger.wiki, site.language)
+
+
+def language_versions(home: Home, ledger: Ledger) -> dict[str, str]:
+    return {"language": language_of_wiki(ledger)}
 
 
 def _sites(ledger: Ledger) -> list[Site]:

@@ -8,8 +8,10 @@ from natkey_dagster.pipeline.stages import (
     key_predictions,
     relation_predictions,
     row_changes,
+    table_families,
     table_histories,
     table_joins,
+    typed_values,
     wiki_templates,
 )
 
@@ -18,6 +20,8 @@ STAGES = (
     wiki_templates.STAGE,
     extracted_tables.STAGE,
     table_histories.STAGE,
+    typed_values.STAGE,
+    table_families.STAGE,
     containment_index.STAGE,
     key_features.STAGE,
     key_predictions.STAGE,

@@ -16,6 +16,7 @@ from natkey_dagster.store.catalogue.tables import (
     REJECTED,
     TABLE_ROWS,
 )
+from natkey_dagster.store.catalogue.values import COLUMN_FORMATS, TABLE_FAMILIES, TYPED_VALUES
 
 LOADS = Dataset(
     "loads",
@@ -43,6 +44,9 @@ PUBLISHED = (
     WIKI_TEMPLATES,
     TABLE_HISTORIES,
     TABLE_VERSIONS,
+    TYPED_VALUES,
+    COLUMN_FORMATS,
+    TABLE_FAMILIES,
     KEY_PREDICTIONS,
     ROW_CHANGES,
     VERSION_ENTITIES,
