@@ -53,6 +53,10 @@ class Part:
         return self.text.count("\n")
 
     @cached_property
+    def is_blank(self) -> bool:
+        return not self.text.replace(":", "").strip()
+
+    @cached_property
     def last_heading(self) -> str:
         return self.text[last_heading(self._masked, 0, len(self.text))]
 

@@ -13,9 +13,6 @@ from natkey_dagster.tables.wikitext.marks import Marks
 from natkey_dagster.tables.wikitext.parts import Part, Stretch, check_size, joint_fingerprint
 from natkey_dagster.tables.wikitext.surroundings import after, before
 
-NEARBY = 2
-"""How many parts on either side may hold the paragraphs around a table."""
-
 
 class Span(NamedTuple):
     """Where a table is in its page. Equal sources parse to equal tables."""
@@ -69,7 +66,7 @@ class Scanner:
         count = len(parts)
         while count and not parts[count - 1].tables:
             count -= 1
-        nearby = parts[: count + NEARBY] if count else []
+        nearby = parts[: _around(parts, count - 1).stop] if count else []
         placed, spans = self._placed
         if nearby != placed:
             spans = self._place(nearby, count, text)
@@ -78,12 +75,9 @@ class Scanner:
 
     def _place(self, parts: list[Part], count: int, text: str) -> list[Span]:
         spans = []
-        serials = [part.serial for part in parts]
         line, offset, size, above = 1, 0, 0, ""
         for at, part in enumerate(parts[:count]):
-            if part.tables and part.amid != (
-                amid := serials[max(at - NEARBY, 0) : at + NEARBY + 1]
-            ):
+            if part.tables and part.amid != (amid := [p.serial for p in parts[_around(parts, at)]]):
                 part.amid, part.paragraphs = amid, _paragraphs(part, offset, text)
             for (source, fingerprint, start, lines_above, heading), around in zip(
                 part.tables, part.paragraphs, strict=True
@@ -97,6 +91,16 @@ class Scanner:
                 above = part.last_heading or above
         check_size(size)
         return spans
+
+
+def _around(parts: list[Part], at: int) -> slice:
+    """The parts that may hold the paragraphs around the tables of one."""
+    first, last = max(at - 1, 0), at + 1
+    while first and parts[first].is_blank:
+        first -= 1
+    while last < len(parts) and parts[last].is_blank:
+        last += 1
+    return slice(first, last + 1)
 
 
 def _paragraphs(part: Part, offset: int, text: str) -> list[tuple[str, str]]:
