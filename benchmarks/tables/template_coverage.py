@@ -13,10 +13,10 @@ from pathlib import Path
 
 from benchmarks.tables.pages import last_revisions
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.wikitext.expansion import CALLED, templates_of
+from natkey_dagster.tables.wikitext.expansion import CALLED, by_rule
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.scan import scan
-from natkey_dagster.templates.calls import find_calls, split_call
+from natkey_dagster.templates.calls import find_calls
 
 
 def calls_in(text: str) -> Iterator[str]:
@@ -39,12 +39,12 @@ def main() -> None:
     parser.add_argument("dumps", nargs="+", type=Path)
     parser.add_argument("--missing", type=int, default=0, help="list this many without a rule")
     options = parser.parse_args()
-    expand = templates_of(Dialect.of()).expand
+    expand = by_rule(Dialect.of()).expand
     missing: Counter[str] = Counter()
     for dump in options.dumps:
         calls = list(calls_in_tables(dump))
         canonical = [call for call in calls if expand(call).lstrip(CALLED).startswith("{{")]
-        missing.update(split_call(call[2:-2])[0][0].strip().lower() for call in canonical)
+        missing.update(call[2:-2].partition("|")[0].strip().lower() for call in canonical)
         print(f"{dump.name}: {1 - len(canonical) / max(len(calls), 1):.1%} of {len(calls)} uses")
     for name, count in missing.most_common(options.missing):
         print(f"{count:7} {name}")

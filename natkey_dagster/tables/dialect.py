@@ -18,6 +18,8 @@ class Dialect:
     category_namespace: str = ""
     templates: Path | None = None
     """A TOML file of template rules that extend and override the built-in ones."""
+    namespaces: frozenset[tuple[int, str]] = frozenset()
+    """The number and name of each, for templates and modules."""
 
     @classmethod
     def of(
@@ -34,4 +36,5 @@ class Dialect:
             namespaces.get(TEMPLATE_NAMESPACE, "").lower(),
             namespaces.get(CATEGORY_NAMESPACE, "").lower(),
             Path(path).resolve() if path else None,
+            frozenset(namespaces.items()),
         )

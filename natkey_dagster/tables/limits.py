@@ -9,9 +9,7 @@ MAX_CELLS = 2_000_000
 MAX_TEXT = 200_000_000
 """Characters in one such table, counting a cell once for each position that it spans."""
 MAX_NESTING = 100
-"""Tables within tables, or templates within templates. MediaWiki expands templates to 100."""
-MAX_GROWTH = 50
-"""How many times longer than its call a template's text may be. Nested calls can double it."""
+"""Tables within tables."""
 MAX_COLSPAN = 1000
 MAX_ROWSPAN = 65534
 """Browsers cut spans to these sizes, and so does natkey."""

@@ -1,12 +1,10 @@
-"""Find template calls in wikitext, and split them into arguments."""
+"""Find where the calls in wikitext start and end, without parsing them."""
 
 import re
 from collections.abc import Iterator
 
 from natkey_dagster.errors import LimitError
-
-MAX_DEPTH = 100
-"""Calls within calls, as in MediaWiki."""
+from natkey_dagster.templates.limits import MAX_DEPTH
 
 
 def _after_two_braces(depth: int) -> str:
@@ -18,11 +16,22 @@ def _after_two_braces(depth: int) -> str:
 
 # Nearly all calls are matched whole. The braces of the others are paired one run at a time.
 _REST = _after_two_braces(2)
-WHOLE_CALL = re.compile(rf"(\{{(?<!\{{\{{)\{{{_REST})")
+_WHOLE_CALL = re.compile(rf"(\{{(?<!\{{\{{)\{{{_REST})")
 _BRACES = re.compile(rf"\{{\{{(?:{_REST}|\{{*+)|\}}\}}++")
 _BRACE_PAIR = re.compile(r"\{\{|\}\}")
-_ARGUMENT_MARK = re.compile(r"\[\[|\]\]|\{\{|\}\}|[|=]")
-_PIPE_IN_LINK = re.compile(r"\[\[[^\[\]|]*+\|")
+
+
+def split_at_calls(text: str) -> list[str]:
+    """The text around the outermost calls and parameters, and those, by turns."""
+    pieces = _WHOLE_CALL.split(text)
+    between = "".join(pieces[::2])
+    if between.find("{", 1) < 0 or "{{" not in between:
+        return pieces
+    pieces, done = [], 0
+    for start, end in find_calls(text):
+        pieces += text[done:start], text[start:end]
+        done = end
+    return [*pieces, text[done:]]
 
 
 def find_calls(text: str) -> Iterator[tuple[int, int]]:
@@ -58,29 +67,6 @@ def _close(opened: list[list[int]], left: int, right: int, calls: list[tuple[int
         calls.append((start, left))
         if run[1] < 2:
             opened.pop()
-
-
-def split_call(inside: str) -> list[tuple[str, str, str]]:
-    """The parts between a call's own pipes, each partitioned at its own first equals sign."""
-    if "{{" not in inside and not _PIPE_IN_LINK.search(inside):
-        return [part.partition("=") for part in inside.split("|")]
-    parts = []
-    links = braces = start = 0
-    equals = -1
-    for match in _ARGUMENT_MARK.finditer(inside + "|"):
-        mark, at = match[0], match.start()
-        if len(mark) == 2:
-            links = max(0, links + (mark == "[[") - (mark == "]]"))
-            braces = max(0, braces + (mark == "{{") - (mark == "}}"))
-        elif (links or braces) and at < len(inside):
-            continue
-        elif mark == "=":
-            equals = at if equals < start else equals
-        else:
-            named = inside[start:equals], "=", inside[equals + 1 : at]
-            parts.append(named if equals >= start else (inside[start:at], "", ""))
-            start = at + 1
-    return parts
 
 
 def call_ends(text: str) -> dict[int, int]:

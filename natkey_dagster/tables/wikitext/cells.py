@@ -9,10 +9,9 @@ from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Item, Markup
 from natkey_dagster.tables.tags import BLOCK_TAGS, collapse
 from natkey_dagster.tables.wikitext import variants
-from natkey_dagster.tables.wikitext.expansion import CALLED, templates_of
+from natkey_dagster.tables.wikitext.expansion import CALLED, by_rule
 from natkey_dagster.tables.wikitext.hidden import remove_hidden
 from natkey_dagster.tables.wikitext.links import Links, trail_of
-from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.styles import strip_styles
 
 _SPECIAL = r"\[\]<&_\n\x01\x02\xad\u200b\u200e\u200f\ufeff"
@@ -38,7 +37,7 @@ _new = tuple.__new__
 
 def render_cell(wikitext: str, dialect: Dialect) -> tuple[str, Markup | None]:
     """What a reader sees of the wikitext, and its markup unless it is plain text."""
-    return cells_of(dialect).render(templates_of(dialect).expand(strip_tags(wikitext)))
+    return cells_of(dialect).render(by_rule(dialect).expand(wikitext))
 
 
 class Cells:

@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.wikitext.expansion import INVOKE, templates_of
+from natkey_dagster.tables.wikitext.expansion import by_rule
 from natkey_dagster.tables.wikitext.preprocess import MASKED_TAGS, mask
 from natkey_dagster.templates.alternation import any_of
 from natkey_dagster.templates.calls import call_ends
 from natkey_dagster.templates.rules.rules import rules_of
+from natkey_dagster.templates.targets import INVOKE
 
 _TAG = re.compile(rf"<(?:!--|({any_of(['table', '/table', *MASKED_TAGS])})\b((?:\s[^<>]*+)?>)?)")
 _CLOSER = re.compile(r"\}(?<=\|\})(?<![^\n \t]\|\})")
@@ -49,9 +50,9 @@ class Marks:
     def __init__(self, dialect: Dialect) -> None:
         names = rules_of(dialect.templates, dialect.language).boundary_pattern()
         prefix = any_of([f"{name}:" for name in ("template", dialect.template_namespace) if name])
-        call = rf"\s*+(?:{prefix}|{any_of([INVOKE])}[ \t]*+|)(?P<name>{names})\s*+(?=[|}}])"
+        call = rf"\s*+(?:{prefix}|{any_of([INVOKE])}:[ \t]*+|)(?P<name>{names})\s*+(?=[|}}])"
         self._brace = re.compile(r"\{(?:\||\{(?:\{!\}\}|!\}\}\}|" + f"{call}|{_UNFINISHED_NAME}))")
-        self._rule = templates_of(dialect).rule
+        self._target = by_rule(dialect).expander.targets.of
 
     def find(self, text: str) -> tuple[str, list[Mark]]:
         """The text with its comments and literal text masked, and the marks in that, in order."""
@@ -78,7 +79,7 @@ class Marks:
                 if _starts_line(text, previous, start, " \t:"):
                     yield start, end, Kind.CLOSE if match[0] == "{{!}}}" else Kind.OPEN
                     opened = end if match[0] == "{|" else -1
-            elif (rule := self._rule(match["name"])) and rule.closes:
+            elif (rule := (target := self._target(match["name"])) and target.rule) and rule.closes:
                 if rest := _REST_OF_CALL.match(text, end):
                     call_end = rest.end()
                 else:

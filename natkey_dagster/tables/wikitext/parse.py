@@ -13,10 +13,9 @@ from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.row_roles import arrange
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.wikitext.cells import cells_of
-from natkey_dagster.tables.wikitext.expansion import CALLED, templates_of
+from natkey_dagster.tables.wikitext.expansion import CALLED, by_rule
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells, split_data_lines
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
-from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.styles import visible
 
 _INDENT = re.compile(r"\n[ \t]+")
@@ -58,7 +57,7 @@ def parse_table(source: str, dialect: Dialect) -> Table:
 
 def parse_grid(source: str, dialect: Dialect) -> Grid:
     check_limit(len(source), MAX_PAGE_CHARACTERS, "characters in a table")
-    return _reader(dialect).grid(source)
+    return _reader(dialect).grid(by_rule(dialect).expand(source))
 
 
 def _is_plain(text: str) -> bool:
@@ -92,15 +91,14 @@ def _emboldened(cell: Cell) -> Cell:
 class _Reader:
     def __init__(self, dialect: Dialect) -> None:
         self._render = cells_of(dialect).render
-        self._templates = templates_of(dialect)
         self._rows = Memo(self._row)
         self._data_cell = Memo(self._cell).__getitem__
         self._header_cell = Memo(lambda source: self._cell(source, True)).__getitem__
         self._looks = Memo(_look, 500_000)
         self._attributes = Memo(read_attributes, 500_000)
 
-    def grid(self, source: str) -> Grid:
-        text = _INDENT.sub("\n", self._templates.expand(strip_tags(source)).lstrip())
+    def grid(self, expanded: str) -> Grid:
+        text = _INDENT.sub("\n", expanded.lstrip())
         has_nested = False
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
             text = "{|" + text

@@ -84,7 +84,7 @@ def rules_of(path: Path | None, language: str = "") -> Rules:
     """
     rules = Rules()
     is_english = language.partition("-")[0] in _ENGLISH_CODES
-    for name in ("mediawiki", *_ENGLISH * is_english):
+    for name in _ENGLISH * is_english:
         rules.add(read_toml(f"templates/rules/{name}.toml"))
     if path is not None:
         try:

@@ -1,0 +1,1 @@
+"""Lua modules: a sandbox, and the `mw` library that Scribunto gives them."""
