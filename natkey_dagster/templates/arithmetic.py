@@ -16,7 +16,7 @@ _SIGN, _FUNCTION = 10, 9
 
 def _round(value: float, places: float) -> float:
     """Halves go away from zero, and 1.005 counts as a half although its double is below one."""
-    if not math.isfinite(value) or abs(value) * 10.0 ** min(places, 100) >= 1e15:
+    if not math.isfinite(value) or abs(value) * 10.0 ** min(places, 300) >= 1e15:
         return value
     unit = Decimal(1).scaleb(-max(-300, min(int(places), 300)))
     return float(Decimal(f"{value:.15g}").quantize(unit, ROUND_HALF_UP))
@@ -64,7 +64,7 @@ _BINARY: dict[str, tuple[int, Callable[[float, float], float]]] = {
     "/": (7, operator.truediv),
     "div": (7, operator.truediv),
     "mod": (7, _mod),
-    "fmod": (7, math.fmod),
+    "fmod": (7, lambda left, right: math.fmod(left if math.isfinite(left) else math.nan, right)),
     "^": (8, _power),
     "e": (10, lambda left, right: left * _power(10, right)),
 }

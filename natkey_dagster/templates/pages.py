@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 
-TEMPLATES, MODULES = 10, 828
-_PREFIXES = {TEMPLATES: "Template:", MODULES: "Module:"}
+from natkey_dagster.templates.titles import Title
+
 _MEANT_FOR_TRANSCLUSION = re.compile(r"<(?:onlyinclude|noinclude|section\s)", re.I)
 
 
 def canonical_title(namespace: int, title: str) -> str:
     """`Template:Name` or `Module:Name` whatever the wiki calls them; an article's own title."""
-    return _PREFIXES[namespace] + title.partition(":")[2] if namespace else title
+    return Title(namespace, title.partition(":")[2] if namespace else title).canonical
 
 
 def is_transcludable(article: str) -> bool:

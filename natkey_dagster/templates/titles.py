@@ -61,7 +61,7 @@ class Namespaces:
         prefix, colon, rest = text.partition(":")
         if colon and (number := self.number(prefix)):
             text, namespace = rest, number
-        text = text.strip(" ")
+        text = text.lstrip(" ").rstrip(" \n")
         if not text or _ILLEGAL.search(text) or len(text.encode(errors="replace")) > _MAX_BYTES:
             return None
         return Title(namespace, upper_first(text), fragment)

@@ -39,6 +39,7 @@ _MAX_CAPTURES = 32
 class Pattern(NamedTuple):
     expression: Any
     is_anchored: bool
+    is_unicode: bool
     captures: list[bool]
     """For each, whether it captures a position."""
 
@@ -48,6 +49,10 @@ class Pattern(NamedTuple):
         return find(text, start, timeout=MAX_SECONDS / 2, concurrent=False)
 
     def matches(self, text: str) -> Iterator[Any]:
+        """After an empty match, mw.ustring looks for a longer one at the same place."""
+        if self.is_unicode and not self.is_anchored:
+            yield from self.expression.finditer(text, timeout=MAX_SECONDS / 2, concurrent=False)
+            return
         start = 0
         while start <= len(text) and (match := self.search(text, start)):
             yield match
@@ -94,7 +99,7 @@ def compiled(pattern: str, is_unicode: bool) -> Pattern:
     try:
         if at == len(pattern) and len(captures) <= _MAX_CAPTURES:
             expression = regex.compile("".join(pieces), regex.DOTALL, cache_pattern=False)
-            return Pattern(expression, pattern.startswith("^"), captures)
+            return Pattern(expression, pattern.startswith("^"), is_unicode, captures)
     except regex.error:
         pass
     raise ValueError("malformed pattern")
