@@ -24,8 +24,8 @@ TEMPLATES = 30
 WORDS = ["a", "B", "é", "1", "01", "2.0", "-3", "1234567.5", "", " ", "\n", " x ", "y=z", "&amp;"]
 MARKUP = [
     "*", "#", ":", "[[P|q]]", "[[P]]", "[x]", "{{!}}", "{{=}}", "<!-- | -->", "\n<!-- c -->\n",
-    "<nowiki>|}}</nowiki>", "<b class=c>t</b>", "''", "\n==h|i==\n", "-{r|s}-", "{{{!}}", "{{PAGENAME}}",
-    "<noinclude>n</noinclude>", "<includeonly>i</includeonly>",
+    "<nowiki>|}}</nowiki>", "<b class=c>t</b>", "''", "\n==h|i==\n", "-{r|s}-", "{{{!}}",
+    "{{PAGENAME}}", "<noinclude>n</noinclude>", "<includeonly>i</includeonly>",
 ]  # fmt: skip
 STRAYS = ["{", "}", "{{", "}}", "{{{", "}}}", "[[", "]]", "|", "=", "\n=", "<", "<noinclude/>"]
 NAMES = ["1", "2", "3", "n", " n ", "m"]
@@ -37,12 +37,13 @@ NUMBERS = ["0", "1", "2", "7", "0.5", "2.675", "100", "1e3", "1e-7", "1234567890
 OPERATORS = "+ - * / ^ mod fmod div round = <> < >= and or e"
 UNARY = "- + not abs floor ceil trunc sqrt ln exp sin"
 TIMES = [
-    "Y-N-D", "D M Y", "M D, Y", "M Y", "Y-N", "N/D/Y", "Y/N/D", "D.N.Y", "Y-N-D 13:05", "Y-N-DT01:02:03Z",
-    "Y-N-D +D days", "D M Y -N months", "Y-N-D + 1 year", "M Dth Y", "Y-N-D 7:30 pm",
+    "Y-N-D", "D M Y", "M D, Y", "M Y", "Y-N", "N/D/Y", "Y/N/D", "D.N.Y", "Y-N-D 13:05",
+    "Y-N-D +D days", "D M Y -N months", "Y-N-D + 1 year", "M Dth Y", "Y-N-DT01:02:03Z",
+    "Y-N-D 7:30 pm",
 ]  # fmt: skip
 PATTERN_ITEMS = [
-    "a", "é", ".", "%a", "%A", "%d", "%s", "%w", "%p", "%u", "[a-c]", "[^é%d]", "[%S,]", "%.", "%b()",
-    "%f[%a]", "()", "(%a+)", "(.-)", ".*", "%s*", "%d+", "a?", ".-", "$",
+    "a", "é", ".", "%a", "%A", "%d", "%s", "%w", "%p", "%u", "[a-c]", "[^é%d]", "[%S,]", "%.",
+    "%b()", "%f[%a]", "()", "(%a+)", "(.-)", ".*", "%s*", "%d+", "a?", ".-", "$",
 ]  # fmt: skip
 LUA_TEXTS = [
     "",
@@ -71,7 +72,7 @@ LUA_CALLS = [
     "mw.text.nowiki(S)", "mw.text.encode(S)", "mw.text.decode(S)", "mw.uri.encode(S, 'WIKI')",
     "mw.text.listToText({S, S, S})", "mw.text.truncate(S, I)", "mw.text.jsonEncode({S, I})",
     "mw.text.tag('b', {title = S}, S)", "mw.getContentLanguage():formatNum(I * 1234.5)",
-    "mw.html.create('td'):attr('title', S):css('top', I):addClass('c'):wikitext(S):tag('br'):done()",
+    "mw.html.create('b'):attr('title', S):css('top', I):addClass('c'):wikitext(S):tag('br'):done()",
     "mw.title.new('Template:T' .. S)", "mw.getContentLanguage():ucfirst(S)",
     "mw.message.newRawMessage('$1 $2', S, I):plain()", "require('bit32').bxor(I, 77)",
     "os.time({year = 2000 + I, month = I, day = I})",
@@ -141,7 +142,7 @@ def cases(seed: int, size: int) -> tuple[dict[str, str], list[str]]:
     texts = {f"Template:T{at}": f"({wikitext(random, 3, at)})" for at in range(TEMPLATES)}
     calls = "".join([f"function() return {lua(random)} end,\n" for _ in range(size)])
     texts["Module:Cases"] = f"local cases = {{{calls}}}\n" + (
-        "return {show = function(frame) return mw.allToString(cases[tonumber(frame.args[1])]()) end}"
+        "return {show = function(frame) return mw.allToString(cases[frame.args[1] + 0]()) end}"
     )
     pages = [f"({wikitext(random, 3, TEMPLATES)})" for _ in range(size)]
     pages += [f"{{{{#expr:{expression(random)}}}}}" for _ in range(size)]

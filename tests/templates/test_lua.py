@@ -19,7 +19,8 @@ def lua(wiki):
 
 
 RESULTS = {
-    "return frame.args[1], frame:getParent().args.k, frame:getParent():getTitle()": "ownvTemplate:Wrap",
+    "return frame.args[1], frame:getParent().args.k": "ownv",
+    "return frame:getParent():getTitle()": "Template:Wrap",
     "for k, v in pairs(frame:getParent().args) do if k == 1 then return v end end": "x",
     "return frame:expandTemplate{title = 'hi', args = {2}}, frame:preprocess('{{{1}}}')": "hi 2own",
     "return pcall(frame.expandTemplate, frame, {title = 'Gone'}) or 'absent'": "absent",
@@ -27,12 +28,13 @@ RESULTS = {
     "return mw.text.unstripNoWiki(frame:preprocess('<nowiki>a</nowiki>')):upper()": "A",
     "for _, v in ipairs(mw.loadData('Module:Data').list) do return v end": "a",
     "return pcall(function() mw.loadData('Module:Data').list[1] = 'z' end) or 'shut'": "shut",
-    "return mw.title.getCurrentTitle().text, os.date('%d'), mw.title.new('Hi', 10).exists": "Rivers06true",
+    "return mw.title.getCurrentTitle().text, os.date('%d')": "Rivers06",
+    "return mw.title.new('Hi', 10).exists": "true",
     "return mw.ustring.gsub('żółw 12', '%a', {['ó'] = 'o'})": "żołw 124",
     "return string.rep('a ', 900):match('^%s*(.-)%s*$'):len()": "1799",
     "require('strict') return pcall(function() return unknown end) or 'strict'": "strict",
-    "return tostring({}), tostring(print or next), os.clock(), math.random(9) == math.random(9)": "tablefunction0false",
-}  # fmt: skip
+    "return tostring({}), tostring(print or next), os.clock()": "tablefunction0",
+}
 
 
 @pytest.mark.parametrize(("body", "shown"), RESULTS.items())

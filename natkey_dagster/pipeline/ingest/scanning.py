@@ -21,7 +21,7 @@ from natkey_dagster.store.lake import Part
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.writing import Writer
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.templates.pages import MODULES, TEMPLATES
+from natkey_dagster.templates.titles import MODULES, TEMPLATES
 
 HELD_AT_ONCE = 48_000_000
 """Characters that a worker gathers before it writes them."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from natkey_dagster.templates.rules import arithmetic, computed_tables, dates, numbers, units, words
+from natkey_dagster.templates.arithmetic import show_number
+from natkey_dagster.templates.rules import computed_tables, dates, numbers, units, words
 from natkey_dagster.templates.rules.call import Call, NotRenderedError
 
 
@@ -24,21 +25,6 @@ def _unknown(_value: str, _: Call) -> str:
     raise NotRenderedError
 
 
-def _switch(value: str, call: Call) -> str:
-    """The branch for the value. Cases without a branch fall through; the last is the default."""
-    found, default = False, ""
-    for position, argument in call.arguments.items():
-        case, equals, branch = map(str.strip, argument.partition("="))
-        if position in ("0", "1"):
-            continue
-        found = found or case == value
-        if equals and found:
-            return branch
-        if not equals or case == "#default":
-            default = branch if equals else case
-    return default
-
-
 FUNCTIONS: dict[str, Callable[[str, Call], str]] = {
     "age": dates.years_between,
     "censuses": computed_tables.censuses,
@@ -52,8 +38,7 @@ FUNCTIONS: dict[str, Callable[[str, Call], str]] = {
     "days": dates.days_between,
     "district": words.district,
     "duration": numbers.duration,
-    "equal": lambda value, call: call.get("3" if value == call.get("2") else "4"),
-    "expression": lambda value, call: arithmetic.evaluate(value),
+    "expression": lambda value, call: show_number(numbers.computed(value)),
     "games_played": numbers.games_played,
     "goal_difference": numbers.goal_difference,
     "hide": lambda value, call: "",
@@ -76,7 +61,6 @@ FUNCTIONS: dict[str, Callable[[str, Call], str]] = {
     "share_won": numbers.share_won,
     "ship": words.ship,
     "standings": computed_tables.standings,
-    "switch": _switch,
     "team_record": computed_tables.team_record,
     "titles": words.titles,
     "uncapitalised": _uncapitalised,

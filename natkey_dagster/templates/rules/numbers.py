@@ -1,9 +1,11 @@
 """The numbers that templates write or compute."""
 
+import math
 import re
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from natkey_dagster.templates.rules.arithmetic import evaluate
+from natkey_dagster.templates.arithmetic import evaluate
 from natkey_dagster.templates.rules.call import Call, NotRenderedError
 
 _DECIMAL = re.compile(r"([0-9]+)(\.[0-9]+)?")
@@ -99,7 +101,7 @@ def goal_difference(_: str, call: Call) -> str:
 
 def rounded(value: str, call: Call) -> str:
     """An expression to as many places as the second argument says."""
-    return fixed(float(evaluate(value)), _places(call.get("2"), 0))
+    return fixed(computed(value), _places(call.get("2"), 0))
 
 
 def ordinal(value: str, _: Call) -> str:
@@ -132,3 +134,10 @@ def duration(_: str, call: Call) -> str:
     whole, point, fraction = seconds.partition(".")
     start = f"{hours}:{minutes:0>2}" if number_in(hours) else minutes.lstrip("0") or "0"
     return f"{start}:{whole:0>2}{point}{fraction}"
+
+
+def computed(expression: str) -> float:
+    with suppress(ValueError):
+        if (value := evaluate(expression)) is not None and math.isfinite(value):
+            return value
+    raise NotRenderedError
