@@ -1,9 +1,11 @@
-"""The best one-to-one pairing of two sets."""
+"""A one-to-one pairing of two sets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 MAX_PAIRS = 50_000
 MIN_REACH = 25
+
+Pair = tuple[int, int]
 
 
 def within_reach(rank: int, count: int, others: int) -> range:
@@ -15,28 +17,20 @@ def within_reach(rank: int, count: int, others: int) -> range:
     return range(max(0, middle - reach), min(others, middle + reach + 1))
 
 
-def best_pairs(scores: Mapping[tuple[int, int], float]) -> list[tuple[int, int]]:
-    """The pairs, out of those scored, that share no member and have the highest total.
+def best_pairs(scores: Mapping[Pair, float]) -> list[Pair]:
+    """The pairs that share no member, out of those scored, taken best first.
 
-    Scores are positive. Nearly always each can have its favourite, and then no solver is needed.
+    Unlike an assignment with the highest total, it never splits a perfect pair for two poor ones.
     """
-    ranked = sorted(sorted(scores, reverse=True), key=scores.__getitem__)
-    for side in (0, 1):
-        favourites = list({pair[side]: pair for pair in ranked}.values())
-        if len({pair[1 - side] for pair in favourites}) == len(favourites):
-            return favourites
+    return list(one_to_one(sorted(sorted(scores), key=scores.__getitem__, reverse=True)).items())
 
-    import numpy as np
-    from scipy.optimize import linear_sum_assignment
 
-    lefts = {left: index for index, left in enumerate(sorted({left for left, _ in scores}))}
-    rights = {right: index for index, right in enumerate(sorted({right for _, right in scores}))}
-    matrix = np.zeros((len(lefts), len(rights)))
-    for (left, right), score in scores.items():
-        matrix[lefts[left], rights[right]] = score
-    left_at, right_at = list(lefts), list(rights)
-    return [
-        (left_at[row], right_at[column])
-        for row, column in zip(*linear_sum_assignment(matrix, maximize=True), strict=True)
-        if matrix[row, column]
-    ]
+def one_to_one(ranked: Iterable[Pair]) -> dict[int, int]:
+    """Each pair that has no member of a pair taken before it."""
+    pairs: dict[int, int] = {}
+    taken = set()
+    for left, right in ranked:
+        if left not in pairs and right not in taken:
+            pairs[left] = right
+            taken.add(right)
+    return pairs

@@ -5,6 +5,8 @@ Totals are no entities and stay out of the log.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from operator import ne
 
 from natkey_dagster.histories.edits import Change, Edit, Rows, replay
 from natkey_dagster.histories.history import History
@@ -133,14 +135,13 @@ def _cell_changes(before: State, step: Step) -> Iterator[Change]:
     after, schema = step.state, step.state.version.schema
     position = {column: at for at, column in enumerate(before.columns)}
     old_positions = [position.get(column) for column in after.columns]
+    is_reshaped, positions = before.columns != after.columns, range(len(after.columns))
     for row, old_row in sorted(step.pairs.items()):
-        old, new = before.rows[old_row], after.rows[row]
-        if old == new and before.columns == after.columns:
-            continue
-        whose = schema, step.entities[row], after.key_of(new)
-        for column, name, at, text in zip(
-            after.columns, after.names, old_positions, new, strict=True
-        ):
-            was = None if at is None else old[at]
-            if text != (was or ""):
-                yield Change("cell_changed", *whose, column, name, was, text)
+        old: Sequence[str | None] = before.rows[old_row]
+        new = after.rows[row]
+        if is_reshaped:
+            old = [None if at is None else old[at] for at in old_positions]
+        for at in compress(positions, map(ne, old, new)):
+            if old[at] or new[at]:
+                cell = after.columns[at], after.names[at], old[at], new[at]
+                yield Change("cell_changed", schema, step.entities[row], after.key_of(new), *cell)

@@ -1,8 +1,9 @@
 """Rows whose name was edited, told from rows that another entity replaced."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from natkey_dagster.histories.assignment import Pair, one_to_one
 from natkey_dagster.histories.evidence import MAX_COLUMNS, SAME, Evidence, RowComparison, link_of
 from natkey_dagster.histories.spelling import words_of
 from natkey_dagster.histories.states import State
@@ -12,9 +13,6 @@ CANDIDATES = 3
 MAX_HOLDERS = 8
 """A word or cell that more of the old rows hold suggests no candidates."""
 MIN_REWRITTEN = 2
-
-Pair = tuple[int, int]
-"""A new row and an old one."""
 
 
 def pair_edited(
@@ -26,7 +24,7 @@ def pair_edited(
         for row, old_row in _candidates(rows, old, new, in_place)
     }
     ranked = dict(sorted(found.items(), key=lambda each: -each[1].score))
-    pairs = _one_to_one((pair for pair, evidence in ranked.items() if evidence.is_edit), {})
+    pairs = one_to_one(pair for pair, evidence in ranked.items() if evidence.is_edit)
     if len(pairs) == (possible := min(len(old), len(new))):
         return pairs
     return _with_rewritten(pairs, ranked, possible, 2 * len(new) > len(rows.after.rows))
@@ -48,7 +46,7 @@ def _with_rewritten(
             and (each.distinctive >= 1 or each.is_in_place)
         )
     )
-    rewritten = _one_to_one(vouched, pairs)
+    rewritten = one_to_one([*pairs.items(), *vouched])
     respelled = sum(ranked[pair].name != SAME for pair in pairs.items())
     unlike = [ranked[pair] for pair in rewritten.items() if pair[0] not in pairs]
     signs = respelled + sum(map(_is_translated, unlike))
@@ -96,12 +94,3 @@ def _clues(state: State, row: int, name_positions: list[int]) -> Iterator[str]:
     for at in name_positions:
         clues += [link_of(state.markup[row][at]), *[word[:4] for word in words_of(cells[at])]]
     return filter(None, clues)
-
-
-def _one_to_one(ranked: Iterable[Pair], pairs: dict[int, int]) -> dict[int, int]:
-    pairs, taken = dict(pairs), set(pairs.values())
-    for row, old_row in ranked:
-        if row not in pairs and old_row not in taken:
-            pairs[row] = old_row
-            taken.add(old_row)
-    return pairs

@@ -1,10 +1,11 @@
 """Tables matched across the revisions of a page.
 
 Section 3.1 of Bornemann et al. (2020) asks only for a bag-of-words match. The thresholds here are
-the defaults of that group's later matcher, with four departures: identical texts are paired
-before any bag is built, tables still on the page are tried before removed ones, and a table keeps
-its history if it is rewritten under the same header and section, or around the same key values.
-Most edits change tables in place, each under a header of its own, and need no bags at all.
+the defaults of that group's later matcher, with five departures: identical texts are paired before
+any bag is built, the others are taken best first, tables still on the page are tried before removed
+ones, and a table keeps its history if it is rewritten under the same header and section, or around
+the same key values. Most edits change tables in place, each under a header of its own, and need no
+bags at all.
 
 A decision uses only earlier revisions, so appending revisions never changes an id.
 """

@@ -9,6 +9,9 @@ from natkey_dagster.histories.edited_rows import pair_edited
 from natkey_dagster.histories.evidence import RowComparison
 from natkey_dagster.histories.states import State
 
+FEW_ROWS = 10
+"""With more left over, renumbered namesakes are worth a pass of their own."""
+
 Identity = Callable[[list[str]], Hashable]
 
 
@@ -39,6 +42,9 @@ class Pairing:
         for columns in dict.fromkeys([naming, after.key, before.key]):
             if self._is_open and columns and set(columns).issubset(shared):
                 self._pair_unique(before.cells_in(columns), after.cells_in(columns))
+        if self._is_open and naming and len(self.added) > FEW_ROWS:
+            steady = [each for each in shared if each in naming or not before.is_counter(each)]
+            self._pair_equal(before.cells_in(steady), after.cells_in(steady))
         if self._is_open:
             self._pair_equal(_texts, _texts)
         if self._is_open:

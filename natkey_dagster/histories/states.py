@@ -20,8 +20,6 @@ MIN_DISTINCT = 0.7
 MAX_STAND_INS = 6
 """Only the first columns are tried for that."""
 
-_COUNTER = re.compile(r"\W*+\d{0,3}\W*")
-
 
 @dataclass
 class State:
@@ -42,6 +40,11 @@ class State:
         rows = self.rows[:: len(self.rows) // SAMPLE + 1]
         return list(map(itemgetter(self.columns.index(column)), rows))
 
+    def is_counter(self, column: int) -> bool:
+        """Whether it holds only numbers small enough to count the rows."""
+        counter = re.compile(rf"\W*+\d{{0,{len(str(max(999, len(self.rows))))}}}\W*")
+        return all(map(counter.fullmatch, self.sample(column)))
+
     @cached_property
     def markup(self) -> Sequence[Sequence[Markup | None]]:
         """Shaped like `rows`."""
@@ -59,7 +62,7 @@ class State:
         words stands in for it, or failing that of distinct figures.
         """
         key = self.key if set(self.key).issubset(among) else ()
-        if any(not all(map(_COUNTER.fullmatch, self.sample(column))) for column in key):
+        if not all(map(self.is_counter, key)):
             return key
         for column in among[:MAX_STAND_INS] if len(self.rows) > 1 else ():
             cells = self.sample(column)
@@ -67,7 +70,7 @@ class State:
                 return (column,)
             if not key and len(set(cells) - {""}) >= MIN_DISTINCT * len(cells):
                 key = (column,)
-                if not all(map(_COUNTER.fullmatch, cells)):
+                if not self.is_counter(column):
                     break
         return key
 
