@@ -64,12 +64,13 @@ class Evidence(NamedTuple):
             return agreement >= 0.5 and self.distinctive >= 1
         if name.share == 1:
             return True
+        is_retyped = self.is_in_place and not self.is_relinked
         if not name.is_substitution:
-            if self.is_in_place and not self.is_relinked and self.unlike <= 1 and name.share >= 0.8:
+            if is_retyped and self.unlike <= 1 and name.share >= 0.8:
                 return True
             return name.share >= max(0.4, 1.1 - agreement)
         if agreement < 0.7:
-            return False
+            return is_retyped and not self.unlike and name.share >= 0.7
         if self.is_relinked:
             return self.measures >= (1 if name.share >= 0.5 else 2)
         if name.share >= 0.25 and self.distinctive + name.share >= 0.75:
