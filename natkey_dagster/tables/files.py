@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from natkey_dagster.errors import InputError
+from natkey_dagster.errors import InputError, LimitError
 from natkey_dagster.progress import say
 from natkey_dagster.tables.compression import DamagedError, content_suffix, open_binary
 from natkey_dagster.tables.delimited import read_delimited
@@ -45,6 +45,8 @@ def read_file(path: Path, dialect: Dialect | None = None, name: str = "") -> Ite
         raise
     except InputError as error:
         raise type(error)(f"{path}: {error}") from error
+    except RecursionError as error:
+        raise LimitError(f"{path}: its values are nested too deeply") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8") from error
 

@@ -15,7 +15,7 @@ from natkey_dagster.tables.formulas import spell_formulas
 from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
 from natkey_dagster.tables.items import BREAK, items_of, pages_and_anchors
 from natkey_dagster.tables.kinds import kind_of
-from natkey_dagster.tables.limits import MAX_HTML_TAGS, MAX_NESTING, check_limit
+from natkey_dagster.tables.limits import MAX_FILE_CELLS, MAX_HTML_TAGS, MAX_NESTING, check_limit
 from natkey_dagster.tables.row_roles import arrange
 from natkey_dagster.tables.style_sheets import hidden_by_styles
 from natkey_dagster.tables.table import Item, Markup, Table
@@ -37,12 +37,14 @@ def read_html(text: str) -> Iterator[Table]:
         return
     titles = root.xpath("//*[@id='firstHeading']")
     title = _text(titles[0]) if titles else collapse(root.findtext(".//title") or "")
-    section = ""
+    section, cells = "", 0
     for element in root.iter("table", *_HEADINGS):
         if element.tag != "table":
             section = "" if element in titles else _text(element)
             continue
         table = _table(element)
+        cells += table.width * (len(table.header) + len(table.rows))
+        check_limit(cells, MAX_FILE_CELLS, "cells in a page's tables")
         table.page_title, table.section = title, section
         table.text_before = _paragraph(element.getprevious())
         table.text_after = _paragraph(element.getnext())
