@@ -11,6 +11,8 @@ from typing import Any
 
 from natkey_dagster.errors import InputError, LimitError
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_shape
+from natkey_dagster.tables.memo import Memo
+from natkey_dagster.tables.tags import collapse
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _END = "\0end\0"
@@ -58,6 +60,7 @@ class CsvRows:
                 taken.append(each)
                 yield each
 
+        tidy = Memo(collapse, 20_000_000).__getitem__  # So that equal values share their memory.
         cells = 0
         reader = csv.reader(
             noted(), delimiter=self._separator, skipinitialspace=True, quoting=quoting
@@ -68,8 +71,8 @@ class CsvRows:
                     if taken[-1] is _END:
                         raise InputError(f"line {line} opens a quotation mark that is never closed")
                     self._wrapped[line] = taken[:]
-                if taken[0] is not _END and any(map(str.strip, row)):
-                    self.rows.append(row)
+                if taken[0] is not _END and any(texts := list(map(tidy, row))):
+                    self.rows.append(texts)
                     self._lines.append(line)
                     check_shape(len(self.rows), cells := cells + len(row))
                 line += len(taken)
@@ -128,10 +131,10 @@ class CsvRows:
 
 
 def _filled_length(row: list[str]) -> int:
-    return next(at for at in range(len(row), 0, -1) if row[at - 1].strip())
+    return next(at for at in range(len(row), 0, -1) if row[at - 1])
 
 
 def _lacks_corner(header: list[str], rows: list[list[str]]) -> bool:
     """R's `write.table` gives the row names no place in the header."""
     lengths = {len(row) - len(header) for row in rows}
-    return len(header) > 1 and lengths == {1} and any(row[-1].strip() for row in rows)
+    return len(header) > 1 and lengths == {1} and any(row[-1] for row in rows)

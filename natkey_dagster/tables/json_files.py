@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any, TextIO
 
 from natkey_dagster.errors import InputError, LimitError
-from natkey_dagster.tables.jsonl import cell_text, from_record, from_values
+from natkey_dagster.tables.jsonl import cell_text, from_record, from_texts
 from natkey_dagster.tables.limits import MAX_FILE_BYTES, MAX_NESTING, check_limit, check_shape
 from natkey_dagster.tables.sheets import read_sheet
 from natkey_dagster.tables.table import Table
@@ -143,7 +143,7 @@ def _table_of(values: Iterable[Any]) -> Iterator[Table]:
     if columns:
         for row in rows:
             row += [""] * (width - len(row))
-        yield from_values(rows, [list(columns)])
+        yield from_texts(rows, [list(map(cell_text, columns))])
     elif rows:
         yield read_sheet(rows)
 

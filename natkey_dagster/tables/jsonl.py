@@ -50,13 +50,16 @@ def to_record(table: Table) -> dict[str, Any]:
 
 def from_values(rows: list[list[Any]], header: list[list[Any]]) -> Table:
     """A table of any values, with short rows filled."""
+    return from_texts(*([list(map(cell_text, row)) for row in part] for part in (rows, header)))
+
+
+def from_texts(rows: list[list[str]], header: list[list[str]]) -> Table:
+    """A table of these very rows, which are filled in place."""
     lengths = list(map(len, header + rows))
     width = max(lengths, default=0)
     check_limit(width * len(lengths) - sum(lengths), MAX_CELLS, "cells missing from short rows")
-    header, rows = (
-        [[*map(cell_text, row), *[""] * (width - len(row))] for row in part]
-        for part in (header, rows)
-    )
+    for row in header + rows:
+        row += [""] * (width - len(row))
     return Table(rows, header, total_rows=labelled_totals(rows))
 
 

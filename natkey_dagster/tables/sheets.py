@@ -4,7 +4,7 @@ import re
 from itertools import chain, islice, pairwise, zip_longest
 
 from natkey_dagster.tables.headerless import is_record
-from natkey_dagster.tables.jsonl import from_values
+from natkey_dagster.tables.jsonl import from_texts
 from natkey_dagster.tables.row_roles import with_sums
 from natkey_dagster.tables.table import Table
 
@@ -24,7 +24,7 @@ def read_sheet(rows: list[list[str]], has_merged_cells: bool = False) -> Table:
         top += _is_units(rows[top : top + SAMPLE_ROWS])
     caption = " ".join(" ".join(chain(*rows[:titles])).split())
     notes = _notes(rows[top:])
-    table = from_values(rows[top:], rows[titles:top])
+    table = from_texts(rows[top:], rows[titles:top])
     table.caption = caption
     if notes:
         table.total_rows = with_sums(table.rows, sorted({*table.total_rows, *notes}))
