@@ -116,8 +116,6 @@ def _in_words(record: Record) -> str:
     change, column = record["change"].replace("_", " "), record["column_name"] or "(no header)"
     if record["cells"] is not None:
         return f"{change}: {' | '.join(record['cells'])}"
-    if record["column_id"] is None:
-        return f"{change}: gone"
     if record["new_value"] is None:
         return f"{change}: {column}"
     what = column if change == "cell changed" else change

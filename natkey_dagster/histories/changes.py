@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from operator import ne
 
-from natkey_dagster.histories.edits import Change, Edit, Rows, replay
+from natkey_dagster.histories.edits import REREAD, Change, Edit, Rows, replay
 from natkey_dagster.histories.history import History
+from natkey_dagster.histories.rereading import across_readers
 from natkey_dagster.histories.reverts import Transition, mark_reverts
 from natkey_dagster.histories.rows import Step, follow_rows
 from natkey_dagster.histories.states import Keys, State
@@ -26,10 +27,14 @@ def has_log(history: History) -> bool:
 
 def edits_of(history: History, keys: Keys) -> list[Edit]:
     """The log of a history, given the key columns of those of its schemas that have a key."""
-    return edits_from(follow_rows(history, keys))
+    edits = edits_from(follow_rows(history, keys))
+    for edit in edits:
+        edit.changes = [change for change in edit.changes if change.kind != REREAD]
+    return [edit for edit in edits if edit.changes]
 
 
 def edits_from(steps: Iterable[Step]) -> list[Edit]:
+    """With the rows that were only reread, which a replay needs."""
     transitions = [each for each in _transitions(steps) if each.edit.changes]
     mark_reverts(transitions)
     return [each.edit for each in transitions]
@@ -50,7 +55,7 @@ def _transitions(steps: Iterable[Step]) -> Iterator[Transition]:
         if not last:
             changes = _whole_rows("row_added", step, range(len(step.entities)))
         elif last.state.version.reader != version.reader:
-            changes, before = list(_across_readers(last, step)), object()
+            changes, before = across_readers(_changes(last, step), last, step), object()
         else:
             changes = _changes(last, step)
         after = version.schema, checksum
@@ -80,24 +85,6 @@ def _changes(last: Step, step: Step) -> list[Change]:
         *_whole_rows("row_added", step, step.added),
         *_cell_changes(last.state, step),
     ]
-
-
-def _across_readers(last: Step, step: Step) -> Iterator[Change]:
-    """Two readers differ on templates and on a table's layout. That is no editor's doing."""
-    is_reshaped = last.state.version.schema != step.state.version.schema
-    doubtful = {
-        entity
-        for each in (last, step)
-        for entity, markup in zip(each.entities, each.state.markup, strict=True)
-        if is_reshaped or any(cell and cell.templates for cell in markup)
-    }
-    changes = [change for change in _changes(last, step) if change.entity is not None]
-    yield from (change for change in changes if change.entity not in doubtful)
-    reread = doubtful if is_reshaped else doubtful & {change.entity for change in changes}
-    rows = [row for row, entity in enumerate(step.entities) if entity in reread]
-    yield from _whole_rows("row_reread", step, rows)
-    for entity in sorted(reread.difference(step.entities)):
-        yield Change("row_reread", last.state.version.schema, entity)
 
 
 def _column_changes(before: State, after: State) -> Iterator[Change]:

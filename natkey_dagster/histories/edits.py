@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 Rows = dict[int, dict[int, str]]
 """The cells of each entity, by column id."""
+REREAD = "row_reread"
+"""A row as a new reader has it, or without cells if it has none. It is no edit."""
 
 
 class Change(NamedTuple):
     """One entry of the log. `cells` and `column_ids` belong to changes of a whole row."""
 
     kind: str
-    """row_added, row_removed, cell_changed, column_added, column_removed, column_renamed or
-    row_reread."""
+    """row_added, row_removed, cell_changed, column_added, column_removed or column_renamed."""
     schema: int
     entity: int | None = None
     """The number that a row keeps through the history, also while it is away."""

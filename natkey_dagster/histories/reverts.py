@@ -10,7 +10,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from natkey_dagster.histories.edits import Change, Edit
+from natkey_dagster.histories.edits import REREAD, Change, Edit
 
 REVERT_RADIUS = 15
 """How many edits a revert may reach back."""
@@ -164,7 +164,7 @@ def _interfere(first: Edit, second: Edit) -> bool:
 def _step(change: Change) -> tuple[Hashable, Hashable, Hashable]:
     """What changed, from what and to what. None stands for not being there."""
     what = (change.entity, change.column_id)
-    if change.kind == "row_reread":
+    if change.kind == REREAD:
         return what, "as read before", "as read now"
     if change.kind in ("cell_changed", "column_renamed"):
         return what, change.old_value, change.new_value

@@ -1,5 +1,6 @@
 -- What happened to the rows of every data table. Order it by table_id and sequence.
 -- timestamp: When the revision was saved, in UTC.
+-- change: row_added, row_removed, cell_changed, column_added, column_removed or column_renamed.
 -- is_reverted: Whether a later revision undid the change.
 -- column_names: The headers of the schema group, in the order of `cells`.
 CREATE VIEW row_changes AS
@@ -11,3 +12,4 @@ SELECT
 FROM stored.row_changes
 JOIN table_histories USING (wiki, page_id, table_id)
 JOIN stored.key_predictions USING (wiki, page_id, table_id, schema)
+WHERE change <> 'row_reread'

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from natkey_dagster.histories.changes import edits_of, has_log
+from natkey_dagster.histories.changes import edits_from, edits_of, has_log
 from natkey_dagster.histories.dump import read_histories
+from natkey_dagster.histories.rows import follow_rows
 from natkey_dagster.tables.table import Markup
 from tests.histories.logs import AWAY, assert_replays, edits, history_of, state, told
 
@@ -69,26 +70,28 @@ def test_a_table_that_stops_being_data_keeps_its_log():
     assert not has_log(history)
 
 
-def test_what_another_reader_makes_of_a_template_is_no_edit():
-    history = history_of("Mere 1,Tarn {{two}},{{pool}} 3", "Mere 5,Tarn 2")
-    old = history.versions[0]
-    old.reader = 0
-    old.table.markup = [[None, None], [None, Markup(templates=1)], [Markup(templates=1), None]]
-    log = edits_of(history, {0: [0]})
-    assert told(log[1]) == [
-        ("cell_changed", ("Mere",), "Depth", "1", "5"),
-        ("row_reread", ("Tarn",)),
-        ("row_reread",),
-    ]
-    assert_replays(history, log)
-
-
-def test_columns_that_another_reader_finds_are_no_edit():
-    history = history_of("Mere 1,Tarn 2", state("Mere 1 salt,Tarn 2 _", (0, 1, 2)))
+def across_readers(history):
     history.versions[0].reader = 0
-    log = edits_of(history, {0: [0]})
-    assert [change.kind for change in log[1].changes] == ["row_reread"] * 2
-    assert_replays(history, log)
+    assert_replays(history, edits_from(follow_rows(history, {0: [0]})))
+    return [told(edit) for edit in edits_of(history, {0: [0]})[1:]]
+
+
+def test_what_another_reader_makes_of_a_template_is_no_edit():
+    history = history_of("{{mere}} 1000,Tarn {{two}},{{pool}} _", "Mere 5000,Tarn 2,Lough 3")
+    call = Markup(templates=1)
+    history.versions[0].table.markup = [[call, None], [None, call], [call, None]]
+    assert across_readers(history) == [
+        [("row_added", ("Lough",)), ("cell_changed", ("Mere",), "Depth", "1000", "5000")]
+    ]
+
+
+@pytest.mark.parametrize(
+    "now",
+    [state("Mere 1 salt,Tarn 3 _", (0, 1, 2)), state("Mere 1,Tarn 3", names=["Name", "Depth"])],
+)
+def test_nor_are_the_columns_and_headers_that_it_finds(now):
+    log = across_readers(history_of("Mere 1,Tarn 2", now))
+    assert log == [[("cell_changed", ("Tarn",), "Depth", "2", "3")]]
 
 
 def test_a_restored_table_has_its_old_entities():
