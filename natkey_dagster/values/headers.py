@@ -18,6 +18,7 @@ _THOUSANDS = re.compile(r"(?:[x×] ?1|1(?=.?000s)|['’])?(?:[,. ]?000)+['’]?s
 _PERCENT = re.compile(r"%|\b(?:percent(?:age|uale)?|pro[cz]ent|porcentaje|pourcentage)\b", re.I)
 _PLURAL = re.compile(r"(?<=\w)\(s\)")
 _RATE = re.compile(r"\d|/|\b(?:per|pro|par|por|je|na|на)\b", re.I)
+_YEAR = re.compile(r"(?:1[5-9]|20)[0-9]{2}")
 _WORD = re.compile(r"[^\W\d]+")
 _NOT_IN_HEADERS = frozenset({"K", "L", "V", "W", "GB", "PS", "day", "week", "month", "year", "°"})
 """Wins, losses and Great Britain; and "Founded (year)" gives dates, not durations."""
@@ -39,6 +40,17 @@ def header_cells(table: Table) -> list[tuple[str, ...]]:
         rows = []
     columns = zip(*rows, strict=True) if rows else [()] * table.width
     return [tuple(filter(None, dict.fromkeys(cells))) for cells in columns]
+
+
+def starts_with_years(table: Table) -> bool:
+    """Whether the first row counts up years, in a table that has no other names for its columns."""
+    return len(table.rows) > 1 and counts_years(table.rows[0]) and not any(header_cells(table))
+
+
+def counts_years(row: list[str]) -> bool:
+    """Its first cell may be a name."""
+    years = list(filter(None, row[1:]))
+    return len(years) > 2 and all(map(_YEAR.fullmatch, years)) and years == sorted(set(years))
 
 
 def without_asides(name: str) -> str:

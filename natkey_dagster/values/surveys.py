@@ -10,7 +10,7 @@ from natkey_dagster.tables.orientation import orientation_of
 from natkey_dagster.tables.table import Table
 from natkey_dagster.values.cells import readings_in
 from natkey_dagster.values.columns import Format, Forms, decimal_marks, judge
-from natkey_dagster.values.headers import Hints, header_cells, read_header
+from natkey_dagster.values.headers import Hints, header_cells, read_header, starts_with_years
 from natkey_dagster.values.language import Language
 from natkey_dagster.values.value import Form
 
@@ -18,8 +18,9 @@ _form_of = attrgetter("form")
 
 
 class Formats(NamedTuple):
-    is_by_row: bool
-    """An infobox or a transposed table has an attribute in each row, and so a format for each."""
+    by_row_from: int | None
+    """An infobox or a transposed table has an attribute in each row, and so a format for each.
+    This is then the first column that holds values and not names."""
     formats: list[Format]
     fresh: list[tuple[Format, Collection[str]]]
     """At least the texts that no earlier version had in this format."""
@@ -68,13 +69,16 @@ class Survey:
         self._header: list[list[str]] | None = None
         self._rows: dict[int, list[str]] = {}
         self._columns: list[_Line] = []
-        self._attribute_rows: dict[tuple[str, ...], _Line] = {}
+        self._attribute_rows: dict[tuple[int | str, ...], _Line] = {}
 
     def formats(self, table: Table) -> Formats:
-        if table.width > 1 and (table.kind == "infobox" or orientation_of(table) == "transposed"):
-            lines = list(map(self._attribute_row, table.rows))
-            return self._judge(lines, table, is_by_row=True)
-        return self.column_formats(table)
+        if starts_with_years(table):
+            first = 0 if table.rows[0][0].isdecimal() else 1
+        elif table.width > 1 and (table.kind == "infobox" or orientation_of(table) == "transposed"):
+            first = 1
+        else:
+            return self.column_formats(table)
+        return self._judge([self._attribute_row(row, first) for row in table.rows], table, first)
 
     def column_formats(self, table: Table) -> Formats:
         """For a table that is known to have an attribute in each column."""
@@ -94,16 +98,17 @@ class Survey:
                 for texts, cells in zip(columns, header_cells(table), strict=True)
             ]
         self._header, self._rows = table.header, rows
-        return self._judge(self._columns, table, is_by_row=False)
+        return self._judge(self._columns, table, None)
 
-    def _attribute_row(self, row: list[str]) -> _Line:
-        cells = tuple(row)
-        if not (line := self._attribute_rows.get(cells)):
-            hints = read_header(cells[:1] if cells[0] != cells[-1] else (), self._language)
-            line = self._attribute_rows[cells] = _Line(cells[1:], hints, self._language)
+    def _attribute_row(self, row: list[str], first: int) -> _Line:
+        key = first, *row
+        if not (line := self._attribute_rows.get(key)):
+            hints = read_header(tuple(row[:first]) if row[0] != row[-1] else (), self._language)
+            line = self._attribute_rows[key] = _Line(row[first:], hints, self._language)
         return line
 
-    def _judge(self, lines: list[_Line], table: Table, is_by_row: bool) -> Formats:
+    def _judge(self, lines: list[_Line], table: Table, by_row_from: int | None) -> Formats:
+        is_by_row = by_row_from is not None
         marks = frozenset(chain.from_iterable(map(attrgetter("marks"), lines)))
         fresh = []
         for at, line in enumerate(lines):
@@ -116,7 +121,7 @@ class Survey:
             if line.fresh:
                 fresh.append((line.format, line.fresh))
                 line.fresh = ()
-        return Formats(is_by_row, [line.format for line in lines], fresh)
+        return Formats(by_row_from, [line.format for line in lines], fresh)
 
     def _has_lists(self, table: Table, at: int, is_by_row: bool) -> bool:
         """Whether a text such as "256 512" is two lines there."""

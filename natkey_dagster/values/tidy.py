@@ -7,7 +7,7 @@ from typing import NamedTuple
 from natkey_dagster.tables.orientation import orientation_of, turned_upright
 from natkey_dagster.tables.table import Item, Markup, Table
 from natkey_dagster.values.fields import Lines, split_fields
-from natkey_dagster.values.headers import header_cells
+from natkey_dagster.values.headers import counts_years, header_cells, starts_with_years
 
 MAX_BLOCK_WIDTH = 4
 
@@ -33,14 +33,17 @@ def tidy(table: Table, max_rows: int | None = None) -> Tidy:
     """Columns with neither a header nor a text of their own are left out."""
     first_row = first_column = 0
     notes: set[int] = set()
+    headers = header_cells(table)
     if is_transposed := orientation_of(table) == "transposed":
         upright = turned_upright(table)
         first_row, first_column = len(upright.header), -len(table.header)
         notes = {row - first_column for row in table.total_rows if len(set(table.rows[row])) == 1}
-        table = upright
-    totals = set(table.total_rows)
-    rows = [row for row in range(len(table.rows)) if row not in totals][:max_rows]
-    headers = header_cells(table)
+        table, headers = upright, header_cells(upright)
+    left_out = set(table.total_rows)
+    if starts_with_years(table) and not any(map(counts_years, table.rows[1:])):
+        headers = [(text,) if text else () for text in table.rows[0]]
+        left_out.add(0)
+    rows = [row for row in range(len(table.rows)) if row not in left_out][:max_rows]
     columns = [
         column
         for position, header in enumerate(headers)

@@ -16,10 +16,10 @@ def type_table(table: Table, language: str = "", is_upright: bool = False) -> li
     """
     known = language_named(language)
     readings, survey = readings_in(known), Survey(known)
-    is_by_row, formats, _ = survey.column_formats(table) if is_upright else survey.formats(table)
-    if is_by_row:
+    first, formats, _ = survey.column_formats(table) if is_upright else survey.formats(table)
+    if first is not None:
         return [
-            [UNTYPED, *(settle(readings[text], own) for text in row[1:])]
+            [UNTYPED] * first + [settle(readings[text], own) for text in row[first:]]
             for row, own in zip(table.rows, formats, strict=True)
         ]
     return [

@@ -12,10 +12,10 @@ CREATE VIEW table_cells AS
 WITH placed AS (
     SELECT
         wiki, page_id, page_title, table_id, version, revision_id, valid_from, valid_to, is_current,
-        column_names, column_ids, key_columns, is_by_row,
+        column_names, column_ids, key_columns, by_row_from,
         generate_subscripts(row_ids, 1) - 1 AS row_index, unnest(row_ids) AS row_id,
         row_index IN total_rows AS is_total, entities[row_index + 1] AS entity,
-        if(is_by_row, [formats[row_index + 1]], formats) AS row_formats
+        if(by_row_from IS NULL, formats, [formats[row_index + 1]]) AS row_formats
     FROM table_versions
     JOIN table_contents USING (wiki, page_id, content_id)
     LEFT JOIN version_entities USING (wiki, page_id, table_id, version)
@@ -30,8 +30,8 @@ cells AS (
         unnest(column_names) AS column_name, unnest(column_ids) AS column_id,
         unnest(cells) AS text, unnest(markup) AS cell,
         CASE
-            WHEN NOT is_by_row THEN row_formats[column_index + 1]
-            WHEN column_index > 0 THEN row_formats[1]
+            WHEN by_row_from IS NULL THEN row_formats[column_index + 1]
+            WHEN column_index >= by_row_from THEN row_formats[1]
         END AS format
     FROM placed JOIN stored.table_rows USING (wiki, page_id, row_id)
 )

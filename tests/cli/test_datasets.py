@@ -78,6 +78,15 @@ def test_cells_have_their_typed_values_and_items(home):
     assert [item["link"] for item in details[0]] == [None, "Reed Records"]
 
 
+def test_an_infobox_is_typed_row_by_row(tmp_path):
+    box = '{| class="infobox"\n! Founded\n| 1850\n|-\n! Height (m)\n| 1850\n|}'
+    cells = "SELECT number, unit, date_precision FROM table_cells ORDER BY row_index, column_index"
+    assert sql(run(tmp_path, [Edit(1, 1, box)]), cells) == [
+        *[(None, None, None), (1850, None, "year")],
+        *[(None, None, None), (1850, "m", None)],
+    ]
+
+
 def test_a_history_has_a_row_for_each_value_under_the_latest_names(home):
     def history(column):
         where = f"key_value = ['Ash town'] AND column_name = '{column}'"

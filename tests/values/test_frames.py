@@ -138,6 +138,16 @@ def test_transposed_tables_and_infoboxes_are_judged_by_row():
     ]
 
 
+def test_a_row_of_years_names_the_columns_below():
+    years, people = ["1801", "1900", "1960", "2011"], ["950", "2010", "12 400", "13 100"]
+    table = Table([[*years, ""], [*people, ""]], [["Population"] * 5])
+    precisions = [{value.date_precision for value in row} for row in type_table(table, "pt")]
+    assert precisions == [{"year", None}, {None}]
+    assert typed_frame(table, "pt").to_dicts() == [
+        {"1801": 950, "1900": 2010, "1960": 12400, "2011": 13100}
+    ]
+
+
 def test_a_table_without_rows_or_columns_gives_an_empty_frame():
     assert frame(["A", "B"]).shape == (0, 2)
     assert typed_frame(Table([])).shape == (0, 0)

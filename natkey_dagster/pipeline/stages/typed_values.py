@@ -54,8 +54,8 @@ def _typed(tables: PageSlice, contents: pl.DataFrame, code: str) -> tuple[pl.Dat
         survey = Survey(language)
         texts_in: dict[Format, set[str]] = {}
         for *_, content_id, digest in of_table:
-            is_by_row, own, fresh = survey.formats(grids[digest])
-            formats.append((*table, content_id, digest, is_by_row, list(map(_id_of, own))))
+            by_row_from, own, fresh = survey.formats(grids[digest])
+            formats.append((*table, content_id, digest, by_row_from, list(map(_id_of, own))))
             for each, texts in fresh:
                 texts_in.setdefault(each, set()).update(texts)
         for each, texts in texts_in.items():

@@ -36,7 +36,12 @@ COLUMN_FORMATS = Dataset(
         TABLE_ID,
         CONTENT_ID,
         DIGEST._replace(description="That of the content that was judged."),
-        Field("is_by_row", pa.bool_(), "Whether rows are the attributes, as in an infobox."),
+        Field(
+            "by_row_from",
+            pa.int8(),
+            "If rows are the attributes, the first column of values.",
+            True,
+        ),
         Field("formats", pa.list_(pa.uint32()), "A hash for each column, or for each row."),
     ),
     key=("page_id", "table_id", "content_id"),
