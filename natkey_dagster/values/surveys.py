@@ -69,7 +69,7 @@ class Survey:
         self._header: list[list[str]] | None = None
         self._rows: dict[int, list[str]] = {}
         self._columns: list[_Line] = []
-        self._attribute_rows: dict[tuple[int | str, ...], _Line] = {}
+        self._attribute_rows: dict[tuple[object, ...], _Line] = {}
 
     def formats(self, table: Table) -> Formats:
         if starts_with_years(table):
