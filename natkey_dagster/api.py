@@ -24,17 +24,18 @@ PathName = str | PathLike[str]
 
 
 @few_collections()
-def read_tables(source: Any) -> list[Table]:
+def read_tables(source: Any, *, templates: PathName | Iterable[PathName] = ()) -> list[Table]:
     """The tables of a file (a dump, wikitext, HTML, CSV, .xlsx, Parquet, JSON), folder or frame.
 
     Of a dump, these are the tables of each page's last revision. Each remembers its history, which
-    `find_keys` then uses.
+    `find_keys` then uses. `templates` are dumps with more Template and Module pages.
     """
     if not isinstance(source, str | PathLike):
         return _as_tables(source)
     from natkey_dagster.pipeline.files import read_subjects
 
-    return [_followed(table, history) for table, history in read_subjects(Path(source))]
+    subjects = read_subjects(Path(source), _paths(templates))
+    return [_followed(table, history) for table, history in subjects]
 
 
 @few_collections()

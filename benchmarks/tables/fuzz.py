@@ -36,6 +36,7 @@ FRAMES = ["%s", "{|\n|%s\n|}", "{|\n!a\n|-\n|{{nowrap|%s}}\n|}", "{|\n|[[File:a.
 BLOCKS = [
     "\n", "a\n", "\n==A==\n", "\n==B==\n", "\n{|\n|a\n|}\n", "\n{{fs start}}\n{{end}}\n",
     "<!--\na\n-->", "<table><td>a</table>", "\n{{track listing\n|title1=a}}\n",
+    "\n{{x}}", "\n{{x\n{{y}}\n}}\n", "\n{{infobox\n{{y}}\n}}", "\n|a\n", "\n==Notes==\n",
 ]  # fmt: skip
 HALVES = [
     "{{\n", "{{#invoke:", "fs start", "}}", "|", "\n|}}", "\n|}", "\n{|", "<table", "</table", ">",

@@ -1,6 +1,7 @@
 """The tables read from wikitext, against those of the HTML that Wikipedia served for it.
 
     python -m benchmarks.tables.rendered [--part development|held-out|all] [--differences]
+        [--modules ENGLISH BULGARIAN]
 
 Each data table of the HTML is paired with the table read that shares most of its cells, if they
 share a third. A cell is equal if it has the same text at the same place, white space aside.
@@ -12,13 +13,16 @@ import lzma
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import zip_longest
 
 from benchmarks.data import DATA
+from benchmarks.templates.modules import add_options, real_pages
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.html import read_html
 from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.page import read_wikitext
+from natkey_dagster.templates.pages import NO_TEMPLATES, WikiTemplates
 
 MIN_SHARED = 1 / 3
 Grid = list[list[str]]
@@ -79,11 +83,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=["development", "held-out", "all"], default="development")
     parser.add_argument("--differences", action="store_true", help="show the cells that differ")
+    add_options(parser, is_required=False)
     options = parser.parse_args()
+    pages = real_pages(*options.modules) if options.modules else {}
+    # Convert's subpages name their units in Bulgarian.
+    english = WikiTemplates({title: pages[title] for title in pages.keys() - {"Module:Convert"}})
     counts: Counter[str] = Counter()
     for page in pages_of(options.part):
         served = [table for table in read_html(page["html"]) if table.kind == "data"]
-        read = list(read_wikitext(page["wikitext"], Dialect.of(page["lang"])))
+        templates = english if page["lang"] == "en" else NO_TEMPLATES
+        revision = page["title"], int(datetime.fromisoformat(page["modified"]).timestamp())
+        read = list(read_wikitext(page["wikitext"], Dialect.of(page["lang"]), templates, *revision))
         counts += score(page, served, read, options.differences)
     for name, whole in (("found", "tables"), ("identical", "tables"), ("equal", "cells")):
         print(f"{name}: {counts[name] / counts[whole]:.1%} of {counts[whole]:,} {whole}")

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from natkey_dagster.cli.options import FilesArgument, Format, FormatOption, HomeOption
+from natkey_dagster.cli.options import (
+    FilesArgument,
+    Format,
+    FormatOption,
+    HomeOption,
+    TemplatesOption,
+)
 from natkey_dagster.cli.output import (
     column_labels,
     heading,
@@ -34,15 +40,17 @@ def keys(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add reasons, runners-up and repeated key values.")
     ] = False,
+    templates: TemplatesOption = None,
     home: HomeOption = None,
 ) -> None:
     """Find the natural key of each table in the files. No home is needed."""
-    from natkey_dagster.pipeline.files import read_subjects
+    from natkey_dagster.pipeline.files import FileReader
     from natkey_dagster.pipeline.find_keys import find
     from natkey_dagster.store.home import Home
     from natkey_dagster.store.key_models import active_key_model
 
-    tables = (each for path in files for each in noting_empty(path, read_subjects(path)))
+    reader = FileReader(files, templates or ())
+    tables = (each for path in files for each in noting_empty(path, reader.subjects(path)))
     findings = find(tables, active_key_model(Home.at(home)), min_precision, explain)
     if format is Format.jsonl:
         for finding in findings:

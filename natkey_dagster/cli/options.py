@@ -30,6 +30,14 @@ FilesArgument = Annotated[
         help="Dumps, wikitext, HTML, CSV, .xlsx, Parquet or JSON; a folder; - for standard input.",
     ),
 ]
+TemplatesOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--templates",
+        metavar="DUMP",
+        help="Read only this file's templates and modules. Repeatable.",
+    ),
+]
 WikiOption = Annotated[str | None, typer.Option("--wiki", help="The wiki, such as enwiki.")]
 
 

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from natkey_dagster.cli.options import FilesArgument, Format, FormatOption, HomeOption
+from natkey_dagster.cli.options import (
+    FilesArgument,
+    Format,
+    FormatOption,
+    HomeOption,
+    TemplatesOption,
+)
 from natkey_dagster.cli.output import (
     column_labels,
     heading,
@@ -40,15 +46,17 @@ def relations(
     neural: Annotated[
         bool, typer.Option("--neural", help="Use the paper's model, not the default.")
     ] = False,
+    templates: TemplatesOption = None,
     home: HomeOption = None,
 ) -> None:
     """Print the graph's relations from each table's key, or `subject_column`, to other columns."""
-    from natkey_dagster.pipeline.files import read_subjects
+    from natkey_dagster.pipeline.files import FileReader
     from natkey_dagster.pipeline.find_relations import chosen_model, find_relations
 
     opened = Home.at(home)
     model = chosen_model(opened, neural)
-    tables = (each for path in files for each in noting_empty(path, read_subjects(path)))
+    reader = FileReader(files, templates or ())
+    tables = (each for path in files for each in noting_empty(path, reader.subjects(path)))
     for table, subject, found in find_relations(tables, model, opened):
         if format is Format.jsonl:
             rounded = [own._replace(probability=round(own.probability, 4)) for own in found]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from natkey_dagster.cli.options import HomeOption, WikiOption, date_option
+from natkey_dagster.cli.options import HomeOption, TemplatesOption, WikiOption, date_option
 from natkey_dagster.cli.output import column_labels, confirm, print_grid
 from natkey_dagster.errors import UnconfirmedError
 from natkey_dagster.progress import say
@@ -34,12 +34,7 @@ def run(
     limit: Annotated[
         int | None, typer.Option(min=1, help="Read only each file's first so many articles.")
     ] = None,
-    templates: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="DUMP", help="Read only this file's templates and modules. Repeatable."
-        ),
-    ] = None,
+    templates: TemplatesOption = None,
     complete: Annotated[
         bool,
         typer.Option("--complete", help="The date's files hold every page: others are gone."),

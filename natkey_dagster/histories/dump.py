@@ -8,6 +8,7 @@ from pathlib import Path
 
 from natkey_dagster.dumps.export import Page, Site, read_batches
 from natkey_dagster.dumps.names import parse_name
+from natkey_dagster.dumps.templates import NAMESPACES, TemplatePages
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories.extraction import (
     Content,
@@ -29,19 +30,36 @@ def dialect_of(site: Site) -> Dialect:
 
 
 def read_histories(
-    path: Path, titles: Collection[str] | None = None, paragraphs: bool = True
+    path: Path,
+    titles: Collection[str] | None = None,
+    paragraphs: bool = True,
+    templates: Iterable[TemplatePages] = (),
 ) -> Iterator[PageHistories]:
     """The histories of each article that ever held a table, in the order of the file.
 
     Only the key model reads the paragraphs around a table, so other callers can do without.
+    `templates` are those of other files. The file's own may stand anywhere in it, so a file that
+    is too large to hold back until its end is read twice.
     """
     batches = read_batches(path)
     first = next(batches)
     wiki = first.site.dbname or parse_name(path.name)[0] or "wiki"
-    pieces = (piece for batch in chain([first], batches) for piece in batch.pages())
-    wanted = (piece for piece in pieces if titles is None or piece.title in titles)
-    extractor = Extractor(dialect_of(first.site))
-    for page in _whole_pages(path, wanted, extractor.dialect):
+    dialect, own, is_read, extractor = dialect_of(first.site), TemplatePages(), False, None
+
+    def articles() -> Iterator[Page]:
+        nonlocal is_read
+        for batch in chain([first], batches):
+            for piece in batch.pages(others=NAMESPACES):
+                if extractor is None:
+                    own.add(piece)
+                if not piece.namespace and (titles is None or piece.title in titles):
+                    yield piece
+        is_read = True
+
+    for page in _whole_pages(path, articles(), dialect):
+        if extractor is None:
+            whole = own if is_read else TemplatePages.of(path)
+            extractor = Extractor(dialect, TemplatePages([whole, *templates]).templates())
         revisions = _readable(path, page)
         made, contents = {}, {}
         for source_id, seen in first_appearances(revisions).items():

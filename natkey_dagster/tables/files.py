@@ -23,20 +23,28 @@ from natkey_dagster.tables.limits import (
 )
 from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.page import read_wikitext
+from natkey_dagster.templates.pages import NO_TEMPLATES, WikiTemplates
 
 _STEP = 1 << 20
 _NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[a-z][\xa5\xb3\xb9\xbe\xbf\xec\xfd][a-z]")
 """Another script, or what would be such as ³ or ¿ within a word."""
 
 
-def read_file(path: Path, dialect: Dialect | None = None, name: str = "") -> Iterator[Table]:
+def read_file(
+    path: Path,
+    dialect: Dialect | None = None,
+    name: str = "",
+    templates: WikiTemplates = NO_TEMPLATES,
+) -> Iterator[Table]:
     """The file's tables in order. One without an id gets `name#number`, by default the file's."""
     suffix = content_suffix(path)
     name = (name or path.name).removesuffix("" if path.suffix.lower() == suffix else path.suffix)
     with open_binary(path) as stream:
         start = stream.read(SAMPLE_BYTES)
     try:
-        tables = _read(path, format_of(suffix, start), Path(name).stem, dialect or Dialect.of())
+        tables = _read(
+            path, format_of(suffix, start), Path(name).stem, dialect or Dialect.of(), templates
+        )
         for number, table in enumerate(tables, 1):
             if table.id is None:
                 table.id = f"{name}#{number}"
@@ -51,7 +59,9 @@ def read_file(path: Path, dialect: Dialect | None = None, name: str = "") -> Ite
         raise InputError(f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8") from error
 
 
-def _read(path: Path, format: str, stem: str, dialect: Dialect) -> Iterator[Table]:
+def _read(
+    path: Path, format: str, stem: str, dialect: Dialect, templates: WikiTemplates
+) -> Iterator[Table]:
     with open_binary(path) as stream:
         match format:
             case "json":
@@ -74,9 +84,8 @@ def _read(path: Path, format: str, stem: str, dialect: Dialect) -> Iterator[Tabl
                 yield read_parquet(_whole(stream))
             case _:
                 text = io.TextIOWrapper(stream, encoding="utf-8-sig").read(MAX_PAGE_CHARACTERS + 1)
-                for table in read_wikitext(text, dialect):
-                    table.page_title = stem.replace("_", " ")
-                    yield table
+                title, saved = stem.replace("_", " "), int(path.stat().st_mtime)
+                yield from read_wikitext(text, dialect, templates, title, saved)
 
 
 def _whole(stream: BinaryIO, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from natkey_dagster.errors import LimitError
 from natkey_dagster.templates.limits import MAX_DEPTH
@@ -18,6 +19,7 @@ def _after_two_braces(depth: int) -> str:
 _REST = _after_two_braces(2)
 _WHOLE_CALL = re.compile(rf"(\{{(?<!\{{\{{)\{{{_REST})")
 _BRACES = re.compile(rf"\{{\{{(?:{_REST}|\{{*+)|\}}\}}++")
+_SHALLOW_CALL = re.compile(r"\{\{[^{}]*+(?:\{\{[^{}]*+\}\}[^{}]*+)*+\}\}")
 _BRACE_PAIR = re.compile(r"\{\{|\}\}")
 
 
@@ -69,12 +71,24 @@ def _close(opened: list[list[int]], left: int, right: int, calls: list[tuple[int
             opened.pop()
 
 
-def call_ends(text: str) -> dict[int, int]:
-    """For the start of each call that is closed, nested ones too, its end."""
-    ends, opened = {}, []
-    for match in _BRACE_PAIR.finditer(text):
-        if match[0] == "{{":
-            opened.append(match.start())
-        elif opened:
-            ends[opened.pop()] = match.end()
-    return ends
+class CallEnds:
+    """Where the calls in a text end, by pairs of braces alone."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def of(self, start: int) -> int:
+        """The end of the call that starts here, or -1 if it is not closed."""
+        if call := _SHALLOW_CALL.match(self._text, start):
+            return call.end()
+        return self._all.get(start, -1)
+
+    @cached_property
+    def _all(self) -> dict[int, int]:
+        ends, opened = {}, []
+        for match in _BRACE_PAIR.finditer(self._text):
+            if match[0] == "{{":
+                opened.append(match.start())
+            elif opened:
+                ends[opened.pop()] = match.end()
+        return ends

@@ -32,6 +32,8 @@ class Trace:
     """The template and the reason for each call that fell back."""
     is_local: bool = False
     """Whether it holds only for this page at this time."""
+    rows_reason: str = ""
+    """Why a rule wrote rows, if one did. They fit only a table that a rule writes too."""
     steps: int = 0
     inner_steps: int = 0
     """Those of the article's calls in its arguments, which have limits of their own."""
@@ -40,6 +42,7 @@ class Trace:
         self.looked_up |= other.looked_up
         self.fallbacks += other.fallbacks
         self.is_local |= other.is_local
+        self.rows_reason = self.rows_reason or other.rows_reason
         self.inner_steps += other.steps + other.inner_steps
 
     def start_over(self) -> None:

@@ -41,6 +41,13 @@ _ZONE = re.compile(r"\(?(?:utc|gmt|z)?([+-])([0-9]{1,2}):?([0-9]{2})?\)?|\(?(?:u
 _WORD = re.compile(
     r"(?:now|(today|midnight|yesterday|tomorrow)|(?:mon|tue|wed|thu|fri|sat|sun)\w*)\b"
 )
+_NAME = re.compile("[a-z]++")
+_ZONE_HOURS = {
+    "wet": 0, "west": 1, "bst": 1, "cet": 1, "wat": 1, "cest": 2, "eet": 2, "cat": 2, "sast": 2,
+    "eest": 3, "msk": 3, "eat": 3, "msd": 4, "hkt": 8, "awst": 8, "jst": 9, "acst": 9.5, "aest": 10,
+    "aedt": 11, "nzst": 12, "nzdt": 13, "adt": -3, "ast": -4, "edt": -4, "est": -5, "cdt": -5,
+    "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8, "hst": -10,
+}  # fmt: skip
 _SECONDS = {"sec": 1, "min": 60, "hou": 3600, "day": 86400, "wee": 604800, "for": 1209600}
 _MONTHS_IN = {"mon": 1, "yea": 12}
 _MAX_LENGTH = 200
@@ -95,6 +102,8 @@ class _Reading:
         elif found := _ZONE.match(text):
             sign, hours, minutes = found.groups("0")
             self._seconds -= (int(hours) * 3600 + int(minutes) * 60) * (-1 if sign == "-" else 1)
+        elif (found := _NAME.match(text)) and found[0] in _ZONE_HOURS:
+            self._seconds -= int(_ZONE_HOURS[found[0]] * 3600)
         else:
             raise ValueError(text)
         return found.end()

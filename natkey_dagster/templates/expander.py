@@ -154,7 +154,7 @@ class Expander:
         A table or row is kept even if a call within it fails. With `reason`, the wiki is not asked.
         """
         given = Arguments(target.first or "", parts, frame, self.expand, self.context)
-        if target.is_invocation:
+        if target.is_invocation and not (frame.title and frame.title.namespace):
             target = self.targets.with_module_rule(target, given.at(1))
         fallbacks = self.context.trace.fallbacks
         earlier = len(fallbacks)
@@ -171,11 +171,15 @@ class Expander:
                 reason = error.reason
             else:
                 reason = failures.shown_reason(text) if target.title else None
-                if reason is None or _TABLE_MARKUP.search(text):
+                if target.rule and target.rule.opens and self.context.trace.rows_reason:
+                    reason = self.context.trace.rows_reason
+                elif reason is None or _TABLE_MARKUP.search(text):
                     return text
         del fallbacks[earlier:]
         if (text := self._by_rule(target, given)) is not None:
             fallbacks.append((target.subject, reason))
+            if text.startswith("\n|-"):
+                self.context.trace.rows_reason = Failure(target.subject, reason, "").passed_on
             return text
         del fallbacks[earlier:]
         text = failures.without_failures(fallback.canonical_text(target, given))

@@ -14,8 +14,8 @@ def canonical_title(namespace: int, title: str) -> str:
 
 
 def is_transcludable(article: str) -> bool:
-    """Whether an article's text marks parts for other pages to show."""
-    return _MEANT_FOR_TRANSCLUSION.search(article) is not None
+    """Whether an article's text marks parts for other pages to show, or begins with a table."""
+    return article.startswith("{|") or _MEANT_FOR_TRANSCLUSION.search(article) is not None
 
 
 class WikiTemplates:

@@ -71,8 +71,8 @@ def run_calls(pieces: list[str], expander: Expander) -> Expansion:
     """
     expansion = Expansion(pieces.copy(), set(), Counter())
     spent: Counter[str] = Counter()
-    texts, total = {}, 0
-    for call, count in Counter(pieces[1::2]).items():
+    texts, total = {"": ""}, 0
+    for call, count in Counter(filter(None, pieces[1::2])).items():
         head = call.partition("|")[0]
         is_late = total >= MAX_STEPS_PER_SOURCE or spent[head] >= MAX_STEPS_PER_TEMPLATE
         outcome = expander.fallen_back(call) if is_late else expander.outcome(call)

@@ -13,6 +13,8 @@ class Pairing(NamedTuple):
     """The start and end of each table."""
     ties: list[list[int]]
     """What else must be read in one piece: a tag, or a stray closer and the mark before it."""
+    opened_by_calls: set[int]
+    """The starts of the tables that an unknown template must have opened."""
     depth: int
     is_tidy: bool
     """Whether no text before or after could change what the marks mean."""
@@ -28,7 +30,7 @@ def pair(text: str, marks: list[Mark]) -> Pairing:
 
 def _pair(text: str, marks: list[Mark]) -> tuple[Pairing, bool]:
     extents: list[list[int]] = []
-    ties = []
+    ties, guessed = [], set()
     opened: list[tuple[list[int], bool]] = []
     depth = previous = in_wikitext = 0
     is_tidy = True
@@ -50,12 +52,13 @@ def _pair(text: str, marks: list[Mark]) -> tuple[Pairing, bool]:
             is_tidy &= previous > 0
             if (opener := _unknown_opener(text, previous, start)) >= 0:
                 extents.append([opener, end])
+                guessed.add(opener)
         elif in_wikitext or kind is Kind.CLOSE_ANY:
             extent, was_wikitext = opened.pop()
             extent[1] = end
             in_wikitext -= was_wikitext
         previous = end
-    return Pairing(extents, ties, depth, is_tidy and not opened), bool(opened)
+    return Pairing(extents, ties, guessed, depth, is_tidy and not opened), bool(opened)
 
 
 def _unknown_opener(text: str, floor: int, closer: int) -> int:

@@ -13,7 +13,7 @@ from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext.expansion import by_rule
 from natkey_dagster.tables.wikitext.preprocess import MASKED_TAGS, mask
 from natkey_dagster.templates.alternation import any_of
-from natkey_dagster.templates.calls import call_ends
+from natkey_dagster.templates.calls import CallEnds
 from natkey_dagster.templates.rules.rules import rules_of
 from natkey_dagster.templates.targets import INVOKE
 
@@ -21,7 +21,6 @@ _TAG = re.compile(rf"<(?:!--|({any_of(['table', '/table', *MASKED_TAGS])})\b((?:
 _CLOSER = re.compile(r"\}(?<=\|\})(?<![^\n \t]\|\})")
 _UNFINISHED_NAME = r"(?:[^\S\n]*+|[^{}|\n]*+(?=\n)(?!\s*+[|}]))(?=\n)(?P<unfinished>)"
 """After {{, a line with no name, or with one that neither a pipe nor a brace follows."""
-_REST_OF_CALL = re.compile(r"[^{}]*+\}\}")
 _LIKELY_CLOSER = re.compile(
     r"\n\{\{(?i:[^{}|\n]{0,40}(?:\bend|bottom|footer)|end\b[^{}|\n]*+)\s*+[|}]"
 )
@@ -69,7 +68,7 @@ class Marks:
 
     def _braces(self, text: str) -> Iterator[Mark]:
         previous, opened = 0, -1
-        ends: dict[int, int] | None = None
+        ends = CallEnds(text)
         for match in self._brace.finditer(text, text.find("{")):
             start, end = match.span()
             if match["unfinished"] is not None:
@@ -80,13 +79,9 @@ class Marks:
                     yield start, end, Kind.CLOSE if match[0] == "{{!}}}" else Kind.OPEN
                     opened = end if match[0] == "{|" else -1
             elif (rule := (target := self._target(match["name"])) and target.rule) and rule.closes:
-                if rest := _REST_OF_CALL.match(text, end):
-                    call_end = rest.end()
-                else:
-                    ends = call_ends(text) if ends is None else ends
-                    call_end = ends.get(start, 0)
+                call_end = ends.of(start)
                 kind = Kind.WHOLE if rule.opens else Kind.CLOSE_ANY
-                yield (start, call_end, kind) if call_end else (start, end, Kind.UNFINISHED)
+                yield (start, call_end, kind) if call_end > 0 else (start, end, Kind.UNFINISHED)
             # On the line of a {|, an opener only gives that table its header.
             elif rule and rule.opens and (opened != previous or "\n" in text[previous:start]):
                 yield start, end, Kind.OPEN

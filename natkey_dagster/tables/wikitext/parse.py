@@ -13,7 +13,7 @@ from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.row_roles import arrange
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.wikitext.cells import cells_of
-from natkey_dagster.tables.wikitext.expansion import CALLED, by_rule
+from natkey_dagster.tables.wikitext.expansion import CALLED
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells, split_data_lines
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
 from natkey_dagster.tables.wikitext.styles import visible
@@ -47,17 +47,21 @@ class _Look(NamedTuple):
     sort_value: str
 
 
-def parse_table(source: str, dialect: Dialect) -> Table:
-    """The table in the source of a Span. Raises LimitError for a pathological one."""
-    grid = parse_grid(source, dialect)
+def parse_table(expanded: str, dialect: Dialect) -> Table:
+    """The table in a text without tags or calls. Raises LimitError for a pathological one."""
+    grid = parse_grid(expanded, dialect)
     table = arrange(grid.rows, grid.caption)
     table.kind = kind_of(table, grid.rows, grid.attributes, grid.has_nested)
     return table
 
 
-def parse_grid(source: str, dialect: Dialect) -> Grid:
-    check_limit(len(source), MAX_PAGE_CHARACTERS, "characters in a table")
-    return _reader(dialect).grid(by_rule(dialect).expand(source))
+def parse_grid(expanded: str, dialect: Dialect) -> Grid:
+    check_limit(len(expanded), MAX_PAGE_CHARACTERS, "characters in a table")
+    return _reader(dialect).grid(expanded)
+
+
+def without_spare_openers(text: str) -> str:
+    return _SPARE_OPENER.sub("", text) if "{|" + CALLED in text else text
 
 
 def _is_plain(text: str) -> bool:
@@ -103,7 +107,7 @@ class _Reader:
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
             text = "{|" + text
         if not _is_plain(text):
-            text, has_nested = flatten(_SPARE_OPENER.sub("", text) if CALLED in text else text)
+            text, has_nested = flatten(without_spare_openers(text))
         if end := _END.search(text, text.find("}")):
             text = text[: end.end() - len("\n|}")]
         opener, *chunks = _ROW_MARK.split(text)

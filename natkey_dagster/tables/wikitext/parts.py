@@ -1,5 +1,6 @@
 """Cut a page into parts whose tables are the same whatever other parts stand around them."""
 
+import re
 from codecs import utf_16_le_encode
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,11 +12,13 @@ from xxhash import xxh3_64_intdigest
 from natkey_dagster.tables.limits import MAX_NESTING, MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.wikitext.extents import pair
 from natkey_dagster.tables.wikitext.marks import Marks
+from natkey_dagster.tables.wikitext.runs import Runs
 from natkey_dagster.tables.wikitext.surroundings import last_heading
 
 _PROSE_LENGTH = 2500
 """Characters in a part without tables. Short parts are quick to scan, and few quick to compare."""
 _SERIALS = count()
+_BLANK = re.compile(r"\s*+")
 
 
 class Found(NamedTuple):
@@ -27,12 +30,18 @@ class Found(NamedTuple):
     lines_above: int
     heading: str
     """The wikitext of the part's last heading above the table, or ''."""
+    is_run: bool
+    """Whether it is a run of calls, which may make any number of tables."""
+
+
+Extent = tuple[int, int, bool]
+"""Where a table or a run starts and ends, and whether it is a run."""
 
 
 class Part:
     """A run of whole lines. Few have a table below them, so what that needs is found on demand."""
 
-    def __init__(self, text: str, masked: str, extents: list[list[int]]) -> None:
+    def __init__(self, text: str, masked: str, extents: list[Extent]) -> None:
         self.text = text
         self.encoded = _encode(text)
         self.tables: list[Found] = []
@@ -42,11 +51,12 @@ class Part:
         self.amid: list[int] = []
         self._masked = masked
         lines, heading, previous = 0, "", 0
-        for start, end in extents:
+        self.may_end_in_run = _may_end_in_run(masked, extents)
+        for start, end, is_run in extents:
             lines += text.count("\n", previous, start)
             heading = text[last_heading(masked, previous, start)] or heading
             source, previous = text[start:end], start
-            self.tables.append(Found(source, fingerprint(source), start, lines, heading))
+            self.tables.append(Found(source, fingerprint(source), start, lines, heading, is_run))
 
     @cached_property
     def lines(self) -> int:
@@ -59,6 +69,12 @@ class Part:
     @cached_property
     def last_heading(self) -> str:
         return self.text[last_heading(self._masked, 0, len(self.text))]
+
+
+def _may_end_in_run(masked: str, extents: list[Extent]) -> bool:
+    """Blank lines may follow a run that is above them."""
+    end = extents[-1][1] if extents and extents[-1][2] else 0
+    return _BLANK.fullmatch(masked, end) is not None
 
 
 def fingerprint(text: str) -> int:
@@ -82,7 +98,21 @@ class Stretch:
         self._text = text
         self._masked, found = marks.find(text)
         self._pairing = pair(self._masked, found)
-        self.is_tidy = self._pairing.is_tidy
+        runs = Runs(self._masked, self._pairing.extents, self._pairing.opened_by_calls)
+        self._ties = self._pairing.ties + runs.ties
+        self.extents = self._joined(runs.extents)
+        self.is_tidy = self._pairing.is_tidy and runs.is_tidy
+
+    def _joined(self, runs: list[list[int]]) -> list[Extent]:
+        if tables := self._pairing.extents:
+            check_limit(self._pairing.depth, MAX_NESTING, "nested tables")
+            check_size(sum([end - start for start, end in tables]))
+        extents = [(start, end, False) for start, end in tables]
+        return sorted(extents + [(start, end, True) for start, end in runs]) if runs else extents
+
+    @property
+    def may_end_in_run(self) -> bool:
+        return _may_end_in_run(self._masked, self.extents)
 
     @property
     def ends_line(self) -> bool:
@@ -90,19 +120,19 @@ class Stretch:
         return self._masked[-1:] in "\n"
 
     def whole(self) -> Part:
-        return Part(self._text, self._masked, self._extents())
+        return Part(self._text, self._masked, self.extents)
 
     def parts(self) -> list[Part]:
         """Of a tidy stretch: each outermost table's lines, and the prose between them."""
         parts = []
-        waiting = self._extents()[::-1]
+        waiting = self.extents[::-1]
         floor = 0
         for limit in self._cuts():
             if limit > floor:
                 extents = []
                 while waiting and waiting[-1][0] < limit:
-                    start, end = waiting.pop()
-                    extents.append([start - floor, end - floor])
+                    start, end, is_run = waiting.pop()
+                    extents.append((start - floor, end - floor, is_run))
                 text = self._text[floor:limit]
                 masked = text if self._masked is self._text else self._masked[floor:limit]
                 parts.append(Part(text, masked, extents))
@@ -112,7 +142,8 @@ class Stretch:
     def _cuts(self) -> Iterator[int]:
         masked, size = self._masked, len(self._masked)
         at = 0
-        for start, end in [*sorted(self._pairing.extents + self._pairing.ties), [size, size]]:
+        whole = [[start, end] for start, end, _ in self.extents] + self._ties
+        for start, end in [*sorted(whole), [size, size]]:
             if start >= at:
                 line = masked.rfind("\n", at, start) + 1
                 while at < line:
@@ -122,12 +153,6 @@ class Stretch:
             if end >= at:
                 at = masked.find("\n", end) + 1 or size
         yield size
-
-    def _extents(self) -> list[list[int]]:
-        if extents := self._pairing.extents:
-            check_limit(self._pairing.depth, MAX_NESTING, "nested tables")
-            check_size(sum([end - start for start, end in extents]))
-        return extents
 
 
 def check_size(characters: int) -> None:

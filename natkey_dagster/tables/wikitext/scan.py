@@ -12,10 +12,11 @@ from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
 from natkey_dagster.tables.wikitext.marks import Marks
 from natkey_dagster.tables.wikitext.parts import Part, Stretch, check_size, joint_fingerprint
 from natkey_dagster.tables.wikitext.surroundings import after, before
+from natkey_dagster.templates.non_tables import is_appendix
 
 
 class Span(NamedTuple):
-    """Where a table is in its page. Equal sources parse to equal tables."""
+    """Where a table is in its page, or a run of calls that may make some."""
 
     source: str
     fingerprint: int
@@ -50,9 +51,19 @@ class Scanner:
         parts = self._revised(text) if expects_more else [Stretch(text, self._marks).whole()]
         return joint_fingerprint(parts), self._spans(parts, text)
 
+    def extents(self, text: str) -> list[list[int]]:
+        """Where each table of a text starts and ends, without the runs."""
+        extents = Stretch(text, self._marks).extents
+        return [[start, end] for start, end, is_run in extents if not is_run]
+
     def _revised(self, text: str) -> list[Part]:
         head, start, end, tail = _unchanged(self._kept, text)
-        stretch = Stretch(text[start:end], self._marks)
+        while head and head[-1].may_end_in_run:
+            start -= len(head.pop().text)
+        stretch, count = Stretch(text[start:end], self._marks), 1
+        while tail and stretch.may_end_in_run:
+            end += sum([len(part.text) for part in tail[:count]])
+            stretch, tail, count = Stretch(text[start:end], self._marks), tail[count:], 2 * count
         if (head or tail) and not (stretch.is_tidy and (stretch.ends_line or not tail)):
             head, stretch, tail = [], Stretch(text, self._marks), []
         if not stretch.is_tidy:
@@ -79,9 +90,11 @@ class Scanner:
         for at, part in enumerate(parts[:count]):
             if part.tables and part.amid != (amid := [p.serial for p in parts[_around(parts, at)]]):
                 part.amid, part.paragraphs = amid, _paragraphs(part, offset, text)
-            for (source, fingerprint, start, lines_above, heading), around in zip(
+            for (source, fingerprint, start, lines_above, heading, is_run), around in zip(
                 part.tables, part.paragraphs, strict=True
             ):
+                if is_run and is_appendix(heading or above):
+                    continue
                 where = (line + lines_above, heading or above, offset + start)
                 spans.append(Span(source, fingerprint, *where, *around))
                 size += len(source)
