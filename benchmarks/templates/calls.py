@@ -120,7 +120,7 @@ def main() -> None:
         shown = [call for call in calls if not has_error(truth[call])]
         wrong = [c for c in shown if strip_tags(texts[c]).strip() != strip_tags(truth[c]).strip()]
         print(
-            f"{kind:23} {len(shown) - len(wrong)} of {len(shown)} equal, {each * 1000:.1f} ms each; "
+            f"{kind:23} {len(shown) - len(wrong)} of {len(shown)} equal, {each * 1000:.1f} ms; "
             f"MediaWiki shows an error for {len(calls) - len(shown)} more"
         )
         for call in (

@@ -23,11 +23,12 @@ from natkey_dagster.histories.dump import dialect_of
 from natkey_dagster.tables.compression import open_binary
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext.page import read_wikitext
+from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.scan import scan
 from natkey_dagster.tables.wikitext.sources import read_source
 from natkey_dagster.templates.failures import has_error
 
-BOX = re.compile(r"[^\n>]*(?:infobox|navbox|vertical-navbox|mbox|sidebar)", re.I)
+BOX = re.compile(r"[^\n>]*(?:infobox|navbox|mbox|sidebar)", re.I)
 
 
 def expanded_pages(dump: Path, folder: Path, pages: dict[str, str]) -> list[str]:
@@ -45,11 +46,12 @@ def expected_tables(
     text: str, expanded: str, red_link: str, dialect: Dialect
 ) -> list[tuple[str, list]]:
     """The group and the grid of each data table that a template has a part in."""
-    written = {span.source for span in scan(text, dialect)}
+    written = {tuple(strip_tags(span.source).split()) for span in scan(text, dialect)}
     found, box_end = [], 0
     for span in scan(expanded, dialect):
         box_end = max(box_end, span.end) if BOX.match(span.source) else box_end
-        for table in read_source(span.source, dialect).tables * (span.source not in written):
+        is_written = tuple(strip_tags(span.source).split()) in written
+        for table in () if is_written else read_source(span.source, dialect).tables:
             is_broken = red_link in span.source or has_error(span.source)
             group = "in boxes" if span.start < box_end else "broken" if is_broken else "tables"
             found += [(group, table.header + table.rows)] * (table.kind == "data")

@@ -59,6 +59,9 @@ def _kind_by_content(table: Table, has_nested: bool) -> str:
     texts = [text for row in table.rows for text in dict.fromkeys(row) if text]
     if not texts:
         return "data" if table.header and not table.rows else "layout"
+    first = table.markup[0][0] if table.markup and not table.header else None
+    if table.width == 1 and len(table.rows) == 2 and first and first.images:
+        return "layout"  # A picture above its caption.
     if len(table.rows) <= 3 or table.width == 1:
         links = sum(len(cell.links) for row in table.markup or () for cell in set(row) if cell)
         if table.header and links >= _MENU_LINKS * len(texts):

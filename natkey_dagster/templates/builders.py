@@ -12,9 +12,9 @@ from natkey_dagster.templates.non_tables import is_box, makes_no_table
 from natkey_dagster.templates.tags import GAP, mark_tags
 from natkey_dagster.templates.titles import MODULES
 
-_OPENER = re.compile(
-    r"""(?:(?<!\{)\{\||\{\{\{!\}\}|<table\b|#tag:\s*+table|(?:create|tag)[\s(]*+['"]table['"])(.*)"""
-)
+_OPENER = re.compile(r"(?:(?<!\{)\{\||\{\{\{!\}\}|<table\b|#tag:\s*+table)(.*)")
+_TAG_NAME = re.compile(r"""^(?!.*[Tt]ype).*?['"]table['"](.*)""", re.M)
+"""As a module gives it to mw.html. On a line that checks a type, it means a Lua table."""
 _BOX_CLASS = re.compile(r"class\s*+=[^=|]*?(?:infobox|navbox|infocaseta|sidebar|mbox)")
 _SUBSTITUTION = re.compile(r"\{\{\{[^{}|]*+\|(?:safe)?subst:\}\}\}", re.I)
 _HEAD = re.compile(r"(?<!\{)\{\{(?!\{(?!\{))([^{}|]*+)(\{?)")
@@ -87,7 +87,7 @@ def _outline(text: str, is_module: bool) -> tuple[Role, tuple[str, ...]]:
     else:
         text = mark_tags(text, is_transcluded=True)
         heads = [*_heads(text)]
-    if opener := _OPENER.search(text):
+    if opener := _OPENER.search(text) or (is_module and _TAG_NAME.search(text)):
         is_a_box = _BOX_CLASS.search(opener[1][:500]) and "wikitable" not in opener[1]
         return Role.BOX if is_a_box else Role.TABLE, tuple(heads)
     return Role.BOX if any(map(is_box, heads)) else Role.OTHER, tuple(heads)

@@ -12,6 +12,8 @@ from natkey_dagster.templates.tags import with_tags_hidden
 from natkey_dagster.templates.targets import Target
 
 _ESCAPES = str.maketrans({"|": "&#124;", "!": "&#33;", "\n": " "})
+_UNTRIMMED = "\x02"
+"""Shows nothing. After it, a list mark begins a line only if the rule says so."""
 _LINK_OR_MARK = re.compile(r"(\[\[[^\[\]\n]*+\]\])|[|!\n]")
 
 
@@ -33,6 +35,8 @@ def by_rule(target: Target, values: dict[str, str], rules: Rules, language: str)
             room = MAX_RULE_GROWTH * sum(map(len, [*values, *values.values()])) + RULE_TEXT
             if len(text) > room:
                 raise LimitError(f"more than {room:,} characters from a template")
+            if text.lstrip().startswith(("*", "#", ":", ";")):
+                return _UNTRIMMED + text
             return "\n" + text if target.rule.starts_line and len(text) > 2 else text
     return None
 

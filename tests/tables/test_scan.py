@@ -55,8 +55,30 @@ def test_a_table_can_end_together_with_its_template():
     assert sources(f"{{{{box|x=\n{TABLE}}}}}\nText.") == [TABLE]
 
 
-def test_an_unknown_closer_ends_a_table_that_would_stay_open():
-    assert sources(f"{{|\n| ash\n{{{{Tree list end}}}}\nText.\n{TABLE}") == ["{|\n| ash", TABLE]
+def test_an_unknown_closer_ends_a_table_that_would_stay_open(tables):
+    first, second = tables(f"{{|\n| ash\n{{{{Tree list end|a}}}}\nText.\n{TABLE}")
+    assert (first.rows, second.rows) == ([["ash"]], [["oak"]])
+
+
+RUN = "{{trees start}}\n{{tree|\n{{oak}}}}\n\n|-\n| elm\nand ash\n{{trees stop}}"
+
+
+def test_a_run_of_calls_and_rows_is_one_source():
+    assert sources(f"Text.\n<center>{RUN}\n\nText.\n{TABLE}") == [RUN, TABLE]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "{{Infobox tree\n| leaves =\n{{leaf}}\n}}",
+        "{{cite web|title=a}}\n{{Tree-stub}}\n{{DEFAULTSORT:Oak}}",
+        "{{Overgrown|section|date=May 2020}}",
+        "{{tree}} begins a sentence, and {{tree}}",
+        "== External links ==\n{{Trees of Europe}}",
+    ],
+)
+def test_calls_that_make_no_table_are_not_kept(page):
+    assert sources(page) == []
 
 
 def test_an_unknown_opener_begins_the_rows_before_a_stray_closer(tables):

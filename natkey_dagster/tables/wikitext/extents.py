@@ -23,7 +23,7 @@ class Pairing(NamedTuple):
 def pair(text: str, marks: list[Mark]) -> Pairing:
     """If a table is left open, templates named like closers count too."""
     pairing, is_left_open = _pair(text, marks)
-    if is_left_open and (guesses := likely_closers(text)):
+    if is_left_open and (guesses := likely_closers(text, marks)):
         return _pair(text, sorted(marks + guesses))[0]._replace(is_tidy=False)
     return pairing
 

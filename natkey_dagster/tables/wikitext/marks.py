@@ -21,7 +21,7 @@ _TAG = re.compile(rf"<(?:!--|({any_of(['table', '/table', *MASKED_TAGS])})\b((?:
 _CLOSER = re.compile(r"\}(?<=\|\})(?<![^\n \t]\|\})")
 _UNFINISHED_NAME = r"(?:[^\S\n]*+|[^{}|\n]*+(?=\n)(?!\s*+[|}]))(?=\n)(?P<unfinished>)"
 """After {{, a line with no name, or with one that neither a pipe nor a brace follows."""
-_LIKELY_CLOSER = re.compile(
+LIKELY_CLOSER = re.compile(
     r"\n\{\{(?i:[^{}|\n]{0,40}(?:\bend|bottom|footer)|end\b[^{}|\n]*+)\s*+[|}]"
 )
 
@@ -88,9 +88,11 @@ class Marks:
             previous = end
 
 
-def likely_closers(text: str) -> list[Mark]:
-    """Templates without a rule whose names say that they end something. They show nothing."""
-    return [(call.start(), call.start(), Kind.CLOSE) for call in _LIKELY_CLOSER.finditer(text)]
+def likely_closers(text: str, marks: list[Mark]) -> list[Mark]:
+    """Templates without a rule whose names say that they end something."""
+    ends, known = CallEnds(text), {start for start, _, _ in marks}
+    starts = [call.start() + len("\n") for call in LIKELY_CLOSER.finditer(text)]
+    return [(at, max(ends.of(at), at), Kind.CLOSE) for at in starts if at not in known]
 
 
 def _tag_mark(tag: re.Match[str]) -> Mark:

@@ -15,6 +15,7 @@ from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.wikitext.cells import cells_of
 from natkey_dagster.tables.wikitext.expansion import CALLED
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells, split_data_lines
+from natkey_dagster.tables.wikitext.marks import LIKELY_CLOSER
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
 from natkey_dagster.tables.wikitext.styles import visible
 
@@ -64,6 +65,12 @@ def without_spare_openers(text: str) -> str:
     return _SPARE_OPENER.sub("", text) if "{|" + CALLED in text else text
 
 
+def _without_unknown_closer(text: str) -> str:
+    """A call such as {{List footer}} that could not be run is no part of the last cell."""
+    rest, _, last = text.rpartition(f"\n{CALLED}")
+    return rest if rest and LIKELY_CLOSER.match("\n" + last.replace("&#124;", "|")) else text
+
+
 def _is_plain(text: str) -> bool:
     """Whether this is one table in wikitext alone. `find` skips far quicker than a pattern does."""
     if not text.startswith("{|") or ("<" in text and TABLE_TAG.search(text)):
@@ -110,6 +117,8 @@ class _Reader:
             text, has_nested = flatten(without_spare_openers(text))
         if end := _END.search(text, text.find("}")):
             text = text[: end.end() - len("\n|}")]
+        elif text.endswith("}}"):
+            text = _without_unknown_closer(text)
         opener, *chunks = _ROW_MARK.split(text)
         opener, newline, first = opener[2:].partition("\n")
         rows, captions = [], []

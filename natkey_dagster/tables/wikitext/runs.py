@@ -11,10 +11,13 @@ from collections.abc import Iterator
 from natkey_dagster.templates.calls import CallEnds
 from natkey_dagster.templates.non_tables import makes_no_table
 
-_LEAD = r"[ \t:]*+(?:<(?!ref)[^<>\n]{1,200}+>[ \t]*+)*+\{\{(?P<head>[^{}|<]{0,200}+)"
+_HEAD = r"\{\{(?P<head>[^{}|<]{0,200}+)"
+_LEAD = r"[ \t:]*+(?:</?(?:div|center|section|br|small)\b[^<>\n]{0,200}+>[ \t]*+)*+" + _HEAD
 _FIRST_CALL, _LINE_CALL = re.compile(_LEAD), re.compile(rf"\n{_LEAD}")
-_NEXT_CALL = re.compile(r"[ \t]*+\{\{(?P<head>[^{}|<]{0,200}+)")
-_NO_PROSE = re.compile(r"[ \t}]*+(?:[\n<|!]|\Z)")
+_NEXT_CALL = re.compile(r"[ \t]*+" + _HEAD)
+_NO_PROSE = re.compile(r"[ \t}]*+(?:<[^<>\n]*+>[ \t]*+)*+(?:[\n|!]|\Z)|[ \t]*+<ref")
+_NOTICE = re.compile(r"[^{}=\n]*\|\s*+date\s*+=\s*+\w++ [0-9]{4}\s*+\}\}")
+"""A maintenance tag, by the month that is its only named argument."""
 _ROWS = re.compile(r"(?:\s*\n[ \t]*+[|!][^\n]*+(?:\n(?![ \t]*+(?:[\n=]|\Z))[^\n]*+)*+)++")
 _BLANK = re.compile(r"\s*+")
 
@@ -55,7 +58,8 @@ class Runs:
             if (end := self._ends.of(call.start("head") - len("{{"))) < 0:
                 self.is_tidy = False
                 return call.start("head")
-            is_wanted = is_wanted or not makes_no_table(call["head"])
+            is_notice = _NOTICE.match(text, call.start("head"), end)
+            is_wanted = is_wanted or not (is_notice or makes_no_table(call["head"]))
             call = _NEXT_CALL.match(text, end)
         is_long = text.find("\n", start, end) >= 0
         if not is_wanted or end > limit or not (is_long or _NO_PROSE.match(text, end)):
