@@ -26,7 +26,6 @@ import wikitextparser
 from benchmarks.tables.pages import last_revisions
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext.parse import parse_grid
-from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.tables.wikitext.scan import scan
 
 Grid = list[list[Any]]
@@ -123,7 +122,7 @@ def shown(cell: Any) -> Shown:
 
 
 def with_natkey(source: str) -> Grid:
-    return [row.texts for row in parse_grid(strip_tags(source), Dialect.of()).rows]
+    return [row.texts for row in parse_grid(source, Dialect.of()).rows]
 
 
 def with_wikitextparser(source: str) -> Grid:

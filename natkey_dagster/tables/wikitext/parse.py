@@ -13,7 +13,7 @@ from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.row_roles import arrange
 from natkey_dagster.tables.table import Markup, Table
 from natkey_dagster.tables.wikitext.cells import cells_of
-from natkey_dagster.tables.wikitext.expansion import CALLED
+from natkey_dagster.tables.wikitext.expansion import CALLED, by_rule
 from natkey_dagster.tables.wikitext.lines import split_attributes, split_cells, split_data_lines
 from natkey_dagster.tables.wikitext.marks import LIKELY_CLOSER
 from natkey_dagster.tables.wikitext.nesting import TABLE_TAG, flatten
@@ -50,15 +50,15 @@ class _Look(NamedTuple):
 
 def parse_table(expanded: str, dialect: Dialect) -> Table:
     """The table in a text without tags or calls. Raises LimitError for a pathological one."""
-    grid = parse_grid(expanded, dialect)
+    grid = _reader(dialect).grid(expanded)
     table = arrange(grid.rows, grid.caption)
     table.kind = kind_of(table, grid.rows, grid.attributes, grid.has_nested)
     return table
 
 
-def parse_grid(expanded: str, dialect: Dialect) -> Grid:
-    check_limit(len(expanded), MAX_PAGE_CHARACTERS, "characters in a table")
-    return _reader(dialect).grid(expanded)
+def parse_grid(source: str, dialect: Dialect) -> Grid:
+    """Of a table as it is written, with its calls expanded by rule."""
+    return _reader(dialect).grid(by_rule(dialect).expand(source))
 
 
 def without_spare_openers(text: str) -> str:
@@ -109,6 +109,7 @@ class _Reader:
         self._attributes = Memo(read_attributes, 500_000)
 
     def grid(self, expanded: str) -> Grid:
+        check_limit(len(expanded), MAX_PAGE_CHARACTERS, "characters in a table")
         text = _INDENT.sub("\n", expanded.lstrip())
         has_nested = False
         if not text.startswith(("{|", "<")):  # An unknown template opened it.
