@@ -47,7 +47,7 @@ Version = tuple[dict[str, Any], list[Any]]
 def outcomes(old: Version, new: Version) -> Iterator[str]:
     """For the rows edited between two versions, by true id or by entity, but for repeated ids."""
     (was, old_entities), (now, new_entities) = old, new
-    repeated = {i for each in (was, now) for i, n in Counter(each["ids"]).items() if n > 1}
+    counts = Counter[str](was["ids"]) | Counter[str](now["ids"])
     by_id = {each: row for row, each in enumerate(was["ids"])}
     by_entity = {each: row for row, each in enumerate(old_entities)}
     for true_id, entity, cells in zip(now["ids"], new_entities, now["rows"], strict=True):
@@ -55,7 +55,7 @@ def outcomes(old: Version, new: Version) -> Iterator[str]:
             None if row is None or was["rows"][row] == cells else row
             for row in (by_id.get(true_id), by_entity.get(entity))
         )
-        if true_id in repeated or true is found is None:
+        if counts[true_id] > 1 or true is found is None:
             continue
         if true == found:
             yield "right"

@@ -1,8 +1,8 @@
 """Which rows of one version are which rows of the next."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
-from itertools import compress, count
+from collections.abc import Callable, Sequence
+from itertools import chain, compress, count
 from operator import ne
 
 from natkey_dagster.histories.edited_rows import pair_edited
@@ -12,7 +12,7 @@ from natkey_dagster.histories.states import State
 FEW_ROWS = 10
 """With more left over, renumbered namesakes are worth a pass of their own."""
 
-Identity = Callable[[list[str]], Hashable]
+Identity = Callable[[list[str]], tuple[str, ...]]
 
 
 class Pairing:
@@ -20,17 +20,15 @@ class Pairing:
 
     def __init__(self, before: State, after: State) -> None:
         self._before, self._after = before, after
-        self.old: Sequence[int] = range(len(before.rows))
-        self.new: Sequence[int] = range(len(after.rows))
-        """The rows to pair. The others are equal, and pair in the table's order."""
         self.pairs: dict[int, int] = {}
-        """For a new row, the old one."""
-        self.removed, self.added = self.old, self.new
+        """For a new row, the old one. The rows that are not listed stand as they were."""
+        self.removed: Sequence[int] = range(len(before.rows))
+        self.added: Sequence[int] = range(len(after.rows))
 
     def pair(self) -> None:
         before, after = self._before, self._after
         if before.columns == after.columns:
-            self.old, self.new = self.removed, self.added = _disturbed(before.rows, after.rows)
+            self.removed, self.added = _disturbed(before.rows, after.rows)
         shared = [column for column in after.columns if column in before.columns]
         if not (shared and self._is_open):
             return
@@ -56,16 +54,26 @@ class Pairing:
         old = list(zip(old_entities, self._before.rows, strict=True))
         new = list(zip(new_entities, self._after.rows, strict=True))
         if self._before.columns == self._after.columns:
-            self.old, self.new = self.removed, self.added = _disturbed(old, new)
-        rows = {old_entities[row]: row for row in self.old}
-        self._accept({row: rows[each] for row in self.new if (each := new_entities[row]) in rows})
+            self.removed, self.added = _disturbed(old, new)
+        rows = {old_entities[row]: row for row in self.removed}
+        self._accept({row: rows[each] for row in self.added if (each := new_entities[row]) in rows})
+
+    def carried_over(self, old_entities: list[int]) -> list[int]:
+        """The entities of the new rows. Those of the added rows are yet to be set."""
+        entities = old_entities.copy()
+        if growth := len(self._after.rows) - len(self._before.rows):
+            first = min(chain(self.pairs, self.added, self.pairs.values(), self.removed))
+            entities[first : first + max(0, -growth)] = [-1] * growth
+        for row, old_row in self.pairs.items():
+            entities[row] = old_entities[old_row]
+        return entities
 
     @property
     def _is_open(self) -> bool:
         return bool(self.removed and self.added)
 
     def _pair_equal(self, old_identity: Identity, new_identity: Identity) -> None:
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        waiting: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
         old_rows, new_rows = self._before.rows, self._after.rows
         for row in self.removed:
             waiting[old_identity(old_rows[row])].append(row)
@@ -116,13 +124,13 @@ def _disturbed(old: Sequence[object], new: Sequence[object]) -> tuple[Sequence[i
     return range(head, len(old) - tail), range(head, len(new) - tail)
 
 
-def _texts(row: list[str]) -> Hashable:
+def _texts(row: list[str]) -> tuple[str, ...]:
     """What a row says, whichever columns it falls into."""
     return tuple(filter(None, row))
 
 
-def _unique(state: State, rows: Sequence[int], identity: Identity) -> dict[Hashable, int]:
-    found: dict[Hashable, int] = {}
+def _unique(state: State, rows: Sequence[int], identity: Identity) -> dict[tuple[str, ...], int]:
+    found: dict[tuple[str, ...], int] = {}
     repeated = set()
     for row in rows:
         cells = identity(state.rows[row])

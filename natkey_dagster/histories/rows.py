@@ -65,19 +65,15 @@ class _Numbering:
             pairing.pair_entities(last.entities, entities)
         else:
             pairing.pair()
-            entities = self._carried_over(last.entities, pairing, after)
+            entities = self._numbered(last.entities, pairing, after)
         for row, name in zip(pairing.removed, _names(before, pairing.removed), strict=True):
             self._away.setdefault(name, []).append(last.entities[row])
         step = Step(after, entities, pairing.pairs, pairing.removed, pairing.added)
         self._by_content[content_id] = step
         return step
 
-    def _carried_over(self, old: list[int], pairing: Pairing, after: State) -> list[int]:
-        entities = old.copy()
-        if isinstance(pairing.old, range):
-            entities[pairing.old.start : pairing.old.stop] = [-1] * len(pairing.new)
-        for row, old_row in pairing.pairs.items():
-            entities[row] = old[old_row]
+    def _numbered(self, old: list[int], pairing: Pairing, after: State) -> list[int]:
+        entities = pairing.carried_over(old)
         names = _names(after, pairing.added) if self._away else [()] * len(pairing.added)
         present: set[int] = set()
         for row, name in zip(pairing.added, names, strict=True):
