@@ -12,7 +12,7 @@ FILTERS = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def counts(wide_home):
     count = "SELECT count(*) FROM current_keys WHERE "
     return {choice: sql(wide_home.root, count + where)[0][0] for choice, where in FILTERS.items()}

@@ -20,7 +20,7 @@ STANDING_ROWS = """cards => cards.map(card => [
 ]).filter(([, rows]) => rows.length)"""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def as_of(natkey, wide_home):
     """The rows of each table that `natkey changes --as-of` prints, by page and moment."""
     found = {}
