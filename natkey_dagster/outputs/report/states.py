@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from natkey_dagster.histories.history import Version
 from natkey_dagster.pipeline.reading import Record
+from natkey_dagster.tables.orientation import key_row, orientation_of
 from natkey_dagster.tables.table import Item, Table
 from natkey_dagster.values.headers import header_cells
 from natkey_dagster.values.typed import type_table
@@ -37,11 +38,13 @@ def state_of(
     rows: dict[RowId, Sequence[Cell]] = {f"header{at}": row for at, row in enumerate(table.header)}
     rows["names"] = column_names(table)
     rows |= zip(order, _body(table, language), strict=True)
-    key = {
+    key: Record = {
         "columns": [version.column_ids[at] for at in prediction["key_columns"] or ()],
         "label": key_label(table, prediction),
         "certainty": certainty_text(prediction),
     }
+    if orientation_of(table) == "transposed" and (at := key_row(table)) is not None:
+        key["row"] = order[at] if at >= 0 else f"header{len(table.header) + at}"
     return State(version.column_ids, order, len(table.header), key, rows)
 
 

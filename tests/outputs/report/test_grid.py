@@ -2,7 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.outputs.report.wiki import ANGLING, CHARTS, FOOTNOTE, SINGLES, TOWNS
+from tests.outputs.report.wiki import ANGLING, CHARTS, FOOTNOTE, PHONES, SINGLES, TOWNS
 from tests.outputs.wiki import ODD_CELLS, ODD_TITLE, SCRIPT
 
 IS_FOCUS_IN_SIGHT = """() => {
@@ -30,6 +30,12 @@ def test_a_table_has_its_key_marked_and_its_relations_beside_it(page, visit):
 def test_rows_that_break_the_key_and_totals_are_marked(visit):
     rows = visit(3, wiki="testwiki").locator("tbody tr")
     expect(rows).to_have_class(["unidentified", "", "unidentified", "total"])
+
+
+def test_a_transposed_table_has_its_key_row_marked(visit):
+    card = visit(PHONES)
+    expect(card.locator(".key-row th")).to_have_text(["Model", "Ant", "Bee", "Cat", "Doe"])
+    expect(card.locator(".transposed")).to_be_visible()
 
 
 def test_spans_are_joined_again_and_lines_are_kept(page, visit):

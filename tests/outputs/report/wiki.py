@@ -2,7 +2,7 @@
 
 from tests.wikis import LAKES, Edit, lakes, random_edits, wikitable
 
-TOWNS, SINGLES, STARS, NUMBERS, ANGLING = range(11, 16)
+TOWNS, SINGLES, STARS, NUMBERS, ANGLING, PHONES = range(11, 17)
 """Page ids. Page 1 has a random history."""
 FOOTNOTE = '"—" denotes releases that did not chart, or that were not released in that country'
 CHARTS = ["CAN", "US", "UK", "AUS", "NZ"]
@@ -59,6 +59,16 @@ def angling():
     return f"== Catches ==\n{catches}== Waters ==\n{lakes(9)}== Waters ==\n{towns(0)[12:]}"
 
 
+def phones():
+    rows = [
+        ("Maker", "Acme", "Bolt", "Crest", "Dune"),
+        ("Released", "3 May 2019", "4 June 2020", "9 July 2021", "1 March 2022"),
+        ("Weight", "150 g", "162 g", "171 g", "140 g"),
+        ("Price", "$300", "$450", "$520", "$610"),
+    ]
+    return wikitable(["Model", "Ant", "Bee", "Cat", "Doe"], rows)
+
+
 EDITS = [
     *random_edits(seed=1, pages=1, edits=60),
     *(on_day(day, TOWNS, towns(day), "Towns") for day in range(230)),
@@ -66,5 +76,6 @@ EDITS = [
     *(on_day(day, STARS, stars(day), "Stars") for day in range(7)),
     *(on_day(day, NUMBERS, numbers(day), "Numbers") for day in range(2)),
     on_day(0, ANGLING, angling(), "Angling"),
+    on_day(0, PHONES, phones(), "Phones"),
     *(on_day(0, page, lakes(3 + page % 5), f"County {page}") for page in range(20, 60)),
 ]

@@ -162,6 +162,7 @@ class Card {
     fill(this.$(".size"), this.revision ? [counted(grid.state.rows.length, "row"), ", from revision ", link] : "No rows");
     this.$(".csv").disabled = !grid.columns.length;
     this.$(".repeats").hidden = !$(".unidentified", box);
+    this.$(".transposed").hidden = !$(".key-row", box);
   }
 
   #drawPager(way, first, size, count) {

@@ -11,7 +11,7 @@ function windowSize(grid) {
 function drawGrid(grid, first, size, label) {
   const columns = grid.columns.slice(first.columns, first.columns + size.columns);
   const rows = grid.rows.slice(first.rows, first.rows + size.rows);
-  const key = new Set(grid.state.key.columns);
+  const [key, keyRow] = [new Set(grid.state.key.columns), grid.state.key.row];
   const lines = rows.map((row) => bodyCells(row, columns));
   const widths = columns.map(() => 0);
   for (const { at, span, cell, old } of lines.flat()) {
@@ -22,12 +22,12 @@ function drawGrid(grid, first, size, label) {
   const unidentified = unidentifiedRows(grid.state);
   const body = rows.map(({ item, mark }, index) => {
     const cells = lines[index].map((each) => {
-      const isKey = each.span === 1 && !isTotal(item) && (key.has(each.column) || item.id === grid.state.key.row);
+      const isKey = each.span === 1 && !isTotal(item) && key.has(each.column);
       const kind = classes(each.mark, isKey && "key", each.span > 1 ? "span" : widthClass(each.at));
       const attributes = { class: kind, colspan: each.span > 1 && each.span, "data-column": each.column };
       return html("td", attributes, cellContent(each, mark));
     });
-    const kind = classes(mark, isTotal(item) && "total", unidentified.has(item) && "unidentified");
+    const kind = classes(mark, isTotal(item) && "total", unidentified.has(item) && "unidentified", item.id === keyRow && "key-row");
     return html("tr", { class: kind, "data-row": item.id }, cells);
   });
   const header = html("thead", {}, headerRows(grid, columns, key));
@@ -76,13 +76,12 @@ function headerRows({ header, state }, columns, key) {
         under.forEach((_, step) => (covered[row + height][at + step] = true));
       }
       const mark = line.slice(at, at + width).every((other) => other.mark === each.mark) ? each.mark : null;
-      const isLowest = row + height === cells.length;
-      const isKey = under.every((column) => key.has(column.item)) || (isLowest && state.key.row === "header");
+      const isKey = under.every((column) => key.has(column.item));
       const spans = { colspan: width > 1 && width, rowspan: height > 1 && height };
       const kind = classes(mark, isKey && "key", width > 1 ? "span" : own.length > 30 && "medium");
       headings.push(html("th", { class: kind, ...spans }, cellContent({ ...each, mark, span: width })));
     });
-    return html("tr", {}, headings);
+    return html("tr", { class: header[row].item.id === state.key.row && "key-row" }, headings);
   });
 }
 
