@@ -22,7 +22,6 @@ from natkey_dagster.outputs.report.states import (
 from natkey_dagster.outputs.report.steps import Step, step_to_show, steps_of
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.reading import Record
-from natkey_dagster.values.language import language_of
 
 
 class Family(NamedTuple):
@@ -58,7 +57,11 @@ class Card(Standing):
 
     @cached_property
     def edits(self) -> list[Edit]:
-        return edits_of(self.keyed.history, self._keys)
+        """Without the changes that only a change of reader made."""
+        edits = edits_of(self.keyed.history, self._keys)
+        for edit in edits:
+            edit.changes = [change for change in edit.changes if change.kind != "row_reread"]
+        return edits
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -124,7 +127,7 @@ class Card(Standing):
     def _state(self, step: Step) -> State:
         """Numbers serve the plots, which a single version has no use for."""
         version = self.keyed.history.versions[step.position]
-        language = language_of(self.keyed.wiki) if self.versions > 1 else None
+        language = self.keyed.language if self.versions > 1 else None
         prediction = self.keyed.keys[version.schema]
         return state_of(version, self._entities[step.position], prediction, language)
 

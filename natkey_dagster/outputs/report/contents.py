@@ -32,7 +32,7 @@ def names_of(cards: Sequence[Card]) -> dict[str, str]:
         title = card.table.caption or _title_row(card)
         place = " › ".join(filter(None, dict.fromkeys([card.table.section, title])))
         namesakes[place or _first_row(card) or "Table"].append(card)
-    names = {}
+    names: dict[str, str] = {}
     for name, group in namesakes.items():
         # Removed tables do not lengthen the names of today's.
         details = _details(group) | _details([card for card in group if card.keyed.is_current])

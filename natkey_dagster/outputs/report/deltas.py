@@ -17,6 +17,8 @@ def delta_of(step: Step, state: State, before: State = _NO_STATE) -> Record:
     """What stays as it was is left out."""
     about = {"comment": step.comment, "revertedBy": step.reverted_by, "isRemoval": step.is_removal}
     delta: Record = {name: value for name, value in about.items() if value}
+    if step.edited is not None:
+        delta["edited"] = step.edited
     if state.columns != before.columns:
         delta["columns"] = _runs(state.columns, before.columns)
     if state.order != before.order:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from natkey_dagster.outputs.pages import records
-from natkey_dagster.outputs.report.cards import Card
+from natkey_dagster.outputs.pages import Record, records
+from natkey_dagster.outputs.report.cards import Card, Family
 from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.store.warehouse import connect
 
@@ -18,6 +18,14 @@ def linked_cards(selection: Selection) -> Iterator[Card]:
             page_ids = selection.page_ids(wiki)
             for join in records(database, "best_joins", wiki=wiki, page_ids=page_ids):
                 joins[join["table_id"]].append(join)
+            for each in records(database, "families_of_tables", wiki=wiki, page_ids=page_ids):
+                families[each["table_id"]] = _family(each)
     for keyed in selection.histories():
         table_id = keyed.history.id
         yield Card(keyed, newest[keyed.wiki], joins.get(table_id, ()), families.get(table_id))
+
+
+def _family(member: Record) -> Family:
+    """Many families stand under the same heading, so its name also has their first columns."""
+    columns = ", ".join(list(filter(None, member["column_names"]))[:3])
+    return Family(member["family_id"], f"{member['name']}: {columns}", member["tables"])

@@ -17,15 +17,21 @@ class Step(NamedTuple):
     kind: str = "edit"
     """edit, schema (it brought other columns or headers), reverted or revert."""
     reverted_by: int | None = None
+    edited: list[int] | None = None
+    """If another reader read the version before, the rows that differ by more than that."""
 
 
 def steps_of(history: History, edits: Sequence[Edit]) -> list[Step]:
     """Oldest first."""
     logged = {edit.revision_id: edit for edit in edits}
     steps: list[Step] = []
-    schema, reverted_by = history.versions[0].schema, None
+    schema, reader, reverted_by = history.versions[0].schema, history.versions[0].reader, None
     for step, version in _unmarked_steps(history):
         edit = logged.get(step.revision_id)
+        if version.reader != reader:
+            schema, reader = version.schema, version.reader
+            entities = {change.entity for change in edit.changes} if edit else set()
+            step = step._replace(edited=sorted(each for each in entities if each is not None))
         # The log lacks an edit that changed no text. It goes the way of the edit before it.
         if edit or reverted_by == step.revision_id:
             reverted_by = edit.reverted_by if edit else None

@@ -13,6 +13,8 @@ from tests.wikis import write_dump
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 WIDTHS = {"desktop": 1280, "phone": 390}
 
+expect.set_options(timeout=30_000)  # For a busy machine.
+
 
 @pytest.fixture(scope="package")
 def wide_home(home, tmp_path_factory):

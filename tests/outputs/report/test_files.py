@@ -6,9 +6,14 @@ import pytest
 from lxml import html
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.histories.changes import Change, Edit
+from natkey_dagster.histories.history import History, Version
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.outputs.report import terms
+from natkey_dagster.outputs.report.steps import steps_of
 from natkey_dagster.outputs.report.terms import Terms, words_of
+from natkey_dagster.tables.table import Table
+from tests.outputs.report.wiki import TOWNS
 
 TEXTS = ["Łódź", "İstanbul, Straße", "ΟΔΟΣ", "東京タワー 2", "#", "ﬁ ²", "서울", "𠮷 﨎", ""]
 
@@ -29,6 +34,26 @@ def test_keys_of_an_earlier_model_are_explained_too(natkey, tmp_path, monkeypatc
     monkeypatch.setattr("natkey_dagster.outputs.report.site.active_key_model", lambda _: later)
     natkey("report", tmp_path, "--pages", "Cups")
     assert "4 rows" in reasons(tmp_path, 4)
+
+
+def test_only_logged_rows_count_as_edited_where_the_reader_changes():
+    old = Version(Table([["Mere", "{{n|3}}"], ["Tarn", "4"]]), (0, 1), end_revision_id=2)
+    new = Version(Table([["Mere", "3"], ["Tarn", "5"]]), (0, 1), 1, revision_id=2, reader=2)
+    edits = [Edit(2, 0, "", [Change("cell_changed", 1, entity=1)])]
+    steps = steps_of(History("lakes", [old, new]), edits)
+    assert [(step.kind, step.edited) for step in steps] == [("edit", None), ("edit", [1])]
+
+
+def test_the_scripts_mark_only_those_rows(page, visit):
+    visit(TOWNS)
+    names = {"cells": [["names", ["Lake", "Depth"]], [0, ["Mere", "{{n|3}}"]], [1, ["Tarn", "4"]]]}
+    first = names | {"columns": [0, 1], "order": [0, 1]}
+    second = {"edited": [1], "cells": [["names", {1: "Deep"}], [0, {1: "3"}], [1, {1: "5"}]]}
+    changes = """deltas => {
+        const [before, after] = statesOf(JSON.parse(deltas));
+        return [...changesOf(compared(asReadNow(before, after), after))].map(each => each.cell);
+    }"""
+    assert page.evaluate(changes, json.dumps([first, second])) == ["5"]
 
 
 def test_the_scripts_fold_words_as_the_index_does(page, visit):

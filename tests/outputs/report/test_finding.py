@@ -94,6 +94,17 @@ def test_the_commonest_key_is_a_link_to_its_tables(page, visit):
     expect(page.locator("#results .chip bdi")).to_have_text([name] * 30)
 
 
+def test_a_family_is_a_link_from_the_index_and_from_its_tables(page, visit, wide_home):
+    [(count,)] = sql(wide_home.root, "SELECT max(table_count) FROM table_families")
+    visit()
+    page.get_by_role("navigation", name="Families").get_by_role("link").first.press("Enter")
+    expect(page.locator("#found")).to_contain_text(f"{count} tables")
+    visit(20).get_by_role("link", name=f"{count} tables of this sort").press("Enter")
+    expect(page.locator("#found")).to_contain_text(f"{count} tables")
+    page.locator("#without-family").press("Enter")
+    expect(page.locator("#overview")).to_be_visible()
+
+
 def test_back_and_reload_keep_the_query_and_the_position(page, visit):
     visit()
     page.get_by_role("searchbox").fill("county")

@@ -22,7 +22,7 @@ function statesOf(deltas) {
   const rows = new Map();
   const expand = (runs, old) => runs.flatMap((run) => (Array.isArray(run) ? old.slice(...run) : run));
   let [state, order] = [NO_TABLE, []];
-  return deltas.map(({ comment, revertedBy, isRemoval, ...delta }) => {
+  return deltas.map(({ comment, revertedBy, isRemoval, edited, ...delta }) => {
     const columns = delta.columns ? expand(delta.columns, state.columns) : state.columns;
     if (delta.order) order = expand(delta.order, order);
     for (const [id, changed] of delta.cells ?? []) {
@@ -33,7 +33,7 @@ function statesOf(deltas) {
     const header = Array.from({ length: delta.depth ?? state.header.length }, (_, at) => rows.get(`header${at}`));
     const body = delta.order || delta.cells ? order.map((id) => rows.get(id)) : state.rows;
     const [names, key] = [rows.get("names").cells, delta.key ?? state.key];
-    return (state = { columns, header, rows: body, names, key, comment, revertedBy, isRemoval });
+    return (state = { columns, header, rows: body, names, key, comment, revertedBy, isRemoval, edited });
   });
 }
 
@@ -62,7 +62,7 @@ class TableHistory {
   /** The table before and after a step. */
   async edit(index) {
     const [before, after] = await Promise.all([this.state(index - 1), this.state(index)]);
-    return { step: this.steps[index], before, after };
+    return { step: this.steps[index], before: after.edited && !before.isRemoval ? asReadNow(before, after) : before, after };
   }
 }
 
@@ -82,6 +82,15 @@ function aligned(olds, news, idOf) {
     return [{ old, item, mark: old === undefined ? "added" : null }, ...(goneAfter.get(idOf(item)) ?? [])];
   });
   return goneAfter.get(null).concat(kept);
+}
+
+/** The state before an edit, without what differs only because another reader read it. */
+function asReadNow(before, after) {
+  const edited = new Set(after.edited);
+  const rows = aligned(before.rows, after.rows, (row) => row.id).map(({ old, item, mark }) =>
+    edited.has(item.id) ? old : mark !== "removed" && item,
+  );
+  return { ...after, rows: rows.filter(Boolean) };
 }
 
 /** Both states as one grid. A table that comes or goes has its rows marked, and not its columns. */

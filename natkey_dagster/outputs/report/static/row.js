@@ -3,9 +3,8 @@
 /** The edits that touched the row, oldest first, each with the row as it left it. */
 async function rowEvents(history, id) {
   const [events, edits] = [[], await Promise.all(history.steps.map(({ index }) => history.edit(index)))];
-  let old;
   for (const edit of edits) {
-    const row = standing(edit.after).rows.find((each) => String(each.id) === id);
+    const [old, row] = [edit.before, edit.after].map((state) => standing(state).rows.find((each) => String(each.id) === id));
     if (row !== old || (row && edit.before.columns !== edit.after.columns)) {
       const alone = (state, only) => (only ? { ...state, rows: [only] } : NO_TABLE);
       const grid = compared(alone(edit.before, old), alone(edit.after, row));
@@ -13,8 +12,9 @@ async function rowEvents(history, id) {
       const lost = grid.columns.filter((column) => column.mark === "removed" && textOf(old.cells[column.item]));
       changes.push(...lost.map(({ item }) => ({ kind: "column removed", column: item, header: columnName(edit.before, item) })));
       if (changes.length) events.push({ ...edit, row, changes });
+    } else if (row && !events.length) {
+      events.push({ ...edit, row, changes: [] }); // Only the newer reader found it.
     }
-    old = row;
   }
   return events;
 }
