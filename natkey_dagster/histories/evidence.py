@@ -72,6 +72,8 @@ class Evidence(NamedTuple):
         if agreement < 0.7:
             return is_retyped and not self.unlike and name.share >= 0.7
         if self.is_relinked:
+            if name.share >= 0.6 and agreement >= 0.9 and self.distinctive >= 2:
+                return True
             return self.measures >= (1 if name.share >= 0.5 else 2)
         if name.share >= 0.25 and self.distinctive + name.share >= 0.75:
             return True

@@ -33,6 +33,7 @@ OTHERS = ["Fen Mill|1790|post|10,412", "Gorse Mill|1801|smock|22,960", "Holt Mil
         ("Kestrel Mill>Kestrel|1822|post|", "The Hawk>Kestrel|1900|tower|"),
         ("Mill, Kestrel|1822|post|", "Kestrel Mill|1822|post|"),
         ("Kestrel|1822|post|", "Kestrel Hill Mill|1822|post|"),
+        ("Ida S. Moss>Ida S. Moss|1822|tower|", "Ida H. Moss>Ida H. Moss|1822|tower|"),
         ("TBA|1822|post|", "Kestrel Mill|1822|post|"),
         ("Turmfalke|1822|312.5|48,713", "Kestrel|1822|312.5|48,713"),
     ],
