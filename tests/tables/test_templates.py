@@ -1,3 +1,4 @@
+import random
 from contextlib import suppress
 
 import pytest
@@ -22,6 +23,7 @@ TEXTS = {
     "{{sort|0042|{{nowrap|1=a = [[b|c]]}}}}": "a = c",
     "{{dts|1999|3|04}}": "March 4, 1999",
     "{{dts|format=dmy|1999-03-04}}": "4 March 1999",
+    "{{dts|Mar 1999}}": "Mar 1999",
     "{{dts|4|3|1999}}": "4 March 1999",
     "{{death date and age|2000|1|1|1950|2|2}}": "January 1, 2000 (aged 49)",
     "{{nts|1234567.25}}": "1,234,567.25",
@@ -53,7 +55,7 @@ TEXTS = {
     "{{val|-1.5|0.2|e=3|u=m}}, {{val|1.25|(4)}}": "(−1.5±0.2)×103 m, 1.25(4)",
     "{{HMS|Oak|1912}}, {{HMS|Oak|1912|2}}": "HMS Oak (1912), Oak",
     "{{date|1999-03-04}}, {{date|4 March 1999|iso}}": "4 March 1999, 1999-03-04",
-    "{{cvt|50|PD/km2}}, {{cvt|1.83|m|ftin}}": "50/km2 (130/sq mi), 1.83 m (6 ft 0 in)",
+    "{{cvt|50|PD/km2}}, {{cvt|1.83|m}}": "50/km2 (130/sq mi), 1.83 m (6 ft 0 in)",
     "{{convert|8|km|mi|order=flip|sigfig=3}}": "4.97 miles (8 km)",
     "{{convert|3|furlong|m}}": "{{Convert|3|furlong|m}}",
     "{{#if: | a | b=c}} {{#switch: y | x=1 | y | z=2 | 3}} {{{1|default}}}": "b=c 2 default",
@@ -110,12 +112,34 @@ def test_an_unknown_template_stays_in_its_cell(table):
     assert table("! {{x|a!!b||\n|c}} !! d\n|-\n| 1 || 2").header == [["{{X|a!!b|||c}}", "d"]]
 
 
-def test_every_built_in_rule_compiles_and_copes_with_no_arguments():
-    for name, rule in rules_of(None).by_name.items():
-        try:
-            assert "${" not in rule.show(Call({}, "", {})), name
-        except NotRenderedError:
-            continue
+def test_every_built_in_rule_copes_with_any_arguments():
+    dice = random.Random(0)
+    names = (
+        "1 1 2 2 3 3 4 5 6 ² 1850 format disp abbr sigfig df m gold_A win_A team1 w for estimate"
+    )
+    values = [
+        "",
+        "0",
+        "1",
+        "12",
+        "-3",
+        "1.5",
+        "9" * 18,
+        "²",
+        "m",
+        "ft",
+        "N",
+        "dms",
+        "2001-02",
+        "a b",
+    ]
+    for name, rule in {
+        rule: (name, rule) for name, rule in rules_of(None).by_name.items()
+    }.values():
+        for count in [0, *range(12)] * 3:
+            given = {key: dice.choice(values) for key in dice.sample(names.split(), count)}
+            with suppress(NotRenderedError):
+                assert "${" not in rule.show(Call({"0": name, **given}, "", {})), name
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ def _format(parts: list[str], call: Call, order: str = "") -> str:
         parts = list(iso.groups(""))
     elif len(parts) == 1 and (written := _WRITTEN.fullmatch(parts[0])):
         parts = [written[4], written[2], written[1] or written[3] or ""]
+        is_short = is_short or (not order and len(written[2]) == 3)
         order = order or ("dmy" if written[1] else "")
     year, month, day = [*parts, "", "", ""][:3]
     if len(year) < 3 < len(day):  # Many wikis put the day first.

@@ -72,12 +72,9 @@ def _converted(words: list[str], abbreviation: str, call: Call) -> str:
     figures = call.get("sigfig")
     if len(rest) > 1 or (figures and not _PRECISION.fullmatch(figures)):
         raise NotRenderedError
-    if rest == ["ftin"] and not (is_range or figures):
-        inches = amounts[0] / _unit("in").scale
-        places = max(asked or 0, 0)
-        feet, inches = divmod(round(inches, places), 12)
-        height = f"{feet:,.0f} ft {fixed(inches, places)}"
-        return _arrange(given, [(height, _unit("in")._replace(name=""))], abbreviation, call)
+    is_height = code == "m" and not rest and 0 < amounts[0] < 3
+    if (rest == ["ftin"] or is_height) and not (is_range or figures):
+        return _arrange(given, [_in_feet_and_inches(amounts[0], asked or 0)], abbreviation, call)
     results = []
     for to in map(_unit, (rest[0] if rest else given[0][1].default).split()):
         converted = [amount / to.scale - to.offset for amount in amounts]
@@ -85,6 +82,12 @@ def _converted(words: list[str], abbreviation: str, call: Call) -> str:
         shown = [fixed(value, max(places) if asked is None else asked) for value in converted]
         results.append((joint.join(shown), to))
     return _arrange(given, results, abbreviation, call)
+
+
+def _in_feet_and_inches(metres: float, places: int) -> Quantity:
+    inch = _unit("in")
+    feet, inches = divmod(round(metres / inch.scale, places), 12)
+    return f"{feet:,.0f} ft {fixed(inches, places)}", inch._replace(name="")
 
 
 def _arrange(given: list[Quantity], results: list[Quantity], abbreviation: str, call: Call) -> str:
