@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -98,19 +99,19 @@ def run_dumps(
     scheduler: str | None = None,
     **options: Any,
 ) -> None:
-    """Materialize the files' partition in the home's Dagster instance, and show what came of it."""
+    """Run the files' partition, record that in Dagster, and show what came of it."""
     from natkey_dagster.pipeline.engine.workers import Workers
 
     with Workers(workers, scheduler) as pool:
         pool.expect(() if pages or limit else files)
         from natkey_dagster.pipeline.ingest.request import Request, Selection
-        from natkey_dagster.pipeline.running import partitions_for
+        from natkey_dagster.pipeline.running import partitions_for, run_partition
 
         def run_all(request: Request) -> None:
             for partition in partitions_for(home, request, wiki, date, pool):
-                from natkey_dagster.defs.instance import materialize
+                from natkey_dagster.defs.instance import record_run
 
-                materialize(home, partition, request, pool)
+                record_run(home, partition, partial(run_partition, home, partition, request, pool))
                 show_result(home, partition.wiki, pages)
 
         request = Request(tuple(files), Selection.of(pages, limit), **options)

@@ -7,6 +7,8 @@ import dagster as dg
 from pydantic import Field
 
 from natkey_dagster import sample
+from natkey_dagster.defs.catching_up import catch_up
+from natkey_dagster.defs.materializing import explaining
 from natkey_dagster.defs.resources import HomeResource
 from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
 from natkey_dagster.pipeline.ingest.arrivals import waiting_dumps
@@ -53,6 +55,19 @@ def _partition_requests(home: Home, waiting: set[Partition]) -> list[Any]:
     return [DUMP_DATES.build_add_request(keys), *withdrawal]
 
 
+@dg.sensor(default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=15)
+def outside_work(context: dg.SensorEvaluationContext, home: HomeResource) -> dg.SkipReason:
+    """Shows in the graph what commands, the Python interface or new label files have changed."""
+    return dg.SkipReason(f"Materializations reported: {catch_up(context.instance, home.open())}.")
+
+
+stale_assets = dg.AutomationConditionSensorDefinition(
+    "stale_assets",
+    target=dg.AssetSelection.all(),
+    description="Materializes an asset when its code or one of its inputs has changed.",
+)
+
+
 class FetchConfig(dg.Config):
     wikis: list[str] = Field([], description="Default: every wiki in the home.")
     contact: str | None = Field(None, description="Your e-mail address. Default: $NATKEY_CONTACT.")
@@ -60,8 +75,11 @@ class FetchConfig(dg.Config):
 
 
 @dg.op
-def fetch_missing_days(config: FetchConfig, home: HomeResource) -> None:
-    fetch_all_increments(home.open(), config.wikis, config.contact, config.mirror)
+def fetch_missing_days(
+    context: dg.OpExecutionContext, config: FetchConfig, home: HomeResource
+) -> None:
+    with explaining(context.log.info, context.run_id):
+        fetch_all_increments(home.open(), config.wikis, config.contact, config.mirror)
 
 
 @dg.job(description="Fetches the daily increments that the home lacks. The sensor then runs them.")

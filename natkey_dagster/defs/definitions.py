@@ -2,15 +2,15 @@
 
 import dagster as dg
 
-from natkey_dagster.defs import automation, datasets, keys, relations, tables
+from natkey_dagster.defs import automation, datasets, keys, relations, sources, tables
 from natkey_dagster.defs.resources import DumpResource, HomeResource, WorkersResource
 
-ALL_ASSETS = [*tables.ASSETS, *dg.load_assets_from_modules([datasets, keys, relations])]
+ALL_ASSETS = [*tables.ASSETS, *dg.load_assets_from_modules([sources, keys, relations, datasets])]
 
 defs = dg.Definitions(
     assets=ALL_ASSETS,
     jobs=[automation.run_dump, automation.fetch_daily],
-    sensors=[automation.new_dumps],
+    sensors=[automation.new_dumps, automation.outside_work, automation.stale_assets],
     schedules=[automation.daily_increments],
     resources={
         "home": HomeResource(),

@@ -1,10 +1,12 @@
 """Every asset, materialized on the sample."""
 
+import dagster as dg
+
 from natkey_dagster import sample
 from natkey_dagster.defs.definitions import ALL_ASSETS
-from natkey_dagster.defs.instance import materialize
-from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.ingest.request import Request
+from natkey_dagster.defs.instance import QUIET, opened
+from natkey_dagster.defs.resources import DumpResource, HomeResource, WorkersResource
+from natkey_dagster.defs.states import PARTITIONS
 from natkey_dagster.store.home import Home
 
 SMALL = {
@@ -17,5 +19,18 @@ SMALL = {
 
 def run_demo(home: Home) -> None:
     sample.furnish(home)
-    with Workers(1) as workers:
-        materialize(home, sample.PARTITION, Request((sample.DUMP,)), workers, ALL_ASSETS, SMALL)
+    resources = {
+        "home": HomeResource(path=str(home.root)),
+        "dump": DumpResource(),
+        "workers": WorkersResource(count=1),
+        "io_manager": dg.InMemoryIOManager(),
+    }
+    with opened(home) as instance:
+        instance.add_dynamic_partitions(PARTITIONS, [str(sample.PARTITION)])
+        dg.materialize(
+            ALL_ASSETS,
+            QUIET | {"ops": SMALL},
+            instance,
+            resources,
+            partition_key=str(sample.PARTITION),
+        )

@@ -1,7 +1,7 @@
 """A home's Dagster instance, and runs recorded in it from outside the UI."""
 
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,13 @@ import dagster as dg
 from sqlalchemy.exc import OperationalError
 
 from natkey_dagster.atomic import write_atomically
-from natkey_dagster.defs.resources import DumpResource, HomeResource
-from natkey_dagster.defs.tables import ASSETS, DUMP_DATES
+from natkey_dagster.defs.catching_up import Recorder, catch_up
+from natkey_dagster.defs.materializing import explaining
+from natkey_dagster.defs.states import ORDER, PARTITIONS
 from natkey_dagster.errors import HomeError
-from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.ingest.request import Request
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
+from natkey_dagster.store.run_history import FOLDER
 
 SETTINGS = """\
 telemetry:
@@ -33,60 +33,68 @@ concurrency:
         value: {applyLimitPerUniqueValue: true}
         limit: 1
 """
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_OVERRIDES = {
+    # Dagster takes the path of its settings for a pattern, and misses them if it has brackets.
+    "telemetry": {"enabled": False},
+    # A command's output belongs to its terminal, and copying it would take two more processes.
+    "compute_logs": {
+        "module": "dagster.core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    },
+}
 
 
 def instance_folder(home: Home) -> Path:
     """The folder for `DAGSTER_HOME`. It is set up aside, so a kill leaves no half-made database."""
-    folder = home.create().root / "dagster"
+    folder = home.create().root / FOLDER
     with home.lock("dagster"):
         if not folder.exists():
             scratch = folder.with_name(".dagster.tmp")
             shutil.rmtree(scratch, ignore_errors=True)
             write_atomically(scratch / "dagster.yaml", SETTINGS.encode())
             with _instance(scratch) as instance:
-                instance.get_dynamic_partitions(str(DUMP_DATES.name))
+                instance.get_dynamic_partitions(PARTITIONS)
             scratch.rename(folder)
     return folder
 
 
 def _instance(folder: Path) -> dg.DagsterInstance:
-    """Dagster takes the path of its settings for a pattern, and misses them if it has brackets."""
-    return dg.DagsterInstance.local_temp(str(folder), overrides={"telemetry": {"enabled": False}})
+    return dg.DagsterInstance.local_temp(str(folder), overrides=_OVERRIDES)
 
 
 @contextmanager
-def _opened(home: Home) -> Iterator[dg.DagsterInstance]:
+def opened(home: Home) -> Iterator[dg.DagsterInstance]:
     try:
         with _instance(instance_folder(home)) as instance:
             yield instance
     except OperationalError as error:
         raise HomeError(f"Cannot record the run in {home.root}: {error.orig}") from error
+    except dg.Failure as failure:
+        raise failure.__cause__ or failure from None
 
 
-def materialize(
-    home: Home,
-    partition: Partition,
-    request: Request,
-    workers: Workers,
-    assets: Sequence[Any] = ASSETS,
-    config: Mapping[str, Any] | None = None,
-) -> None:
-    """Materialize assets for a partition in this process. A failure is raised, not logged."""
-    with _opened(home) as instance:
-        with home.lock("dagster"):
-            instance.add_dynamic_partitions(str(DUMP_DATES.name), [str(partition)])
-        dg.materialize(
-            assets,
-            instance=instance,
-            partition_key=str(partition),
-            resources={
-                "home": HomeResource(path=str(home.root)),
-                "dump": DumpResource.of(request),
-                "workers": workers,
-                "io_manager": dg.InMemoryIOManager(),
-            },
-            run_config={
-                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-                "ops": config or {},
-            },
-        )
+def update_graph(home: Home) -> None:
+    """Show in the home's graph what was done without Dagster."""
+    with opened(home) as instance:
+        catch_up(instance, home)
+
+
+def record_run(home: Home, partition: Partition, work: Callable[[], None]) -> None:
+    """Do the work as a run of one step, which then reports the assets. A failure is raised.
+
+    A step for each asset would cost more than a small dump does.
+    """
+
+    @dg.op(out={})
+    def run_stages(context: dg.OpExecutionContext) -> Iterator[Any]:
+        with explaining(context.log.info, context.run_id):
+            work()
+            yield from Recorder(context.instance, home).events(ORDER)
+
+    @dg.job(description="A run of the command `natkey run`.")
+    def natkey_run() -> None:
+        run_stages()
+
+    with opened(home) as instance:
+        natkey_run.execute_in_process(QUIET, instance, tags={"natkey/partition": str(partition)})

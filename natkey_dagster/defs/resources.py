@@ -46,18 +46,6 @@ class DumpResource(dg.ConfigurableResource):
     )
     yes: bool = Field(default=False, description="Let a dump remove much of its wiki.")
 
-    @classmethod
-    def of(cls, request: Request) -> "DumpResource":
-        return cls(
-            paths=[str(path.resolve()) for path in request.paths],
-            pages=list(request.selection.titles),
-            limit=request.selection.limit,
-            templates=[str(path.resolve()) for path in request.templates],
-            complete=request.complete,
-            yes=request.yes,
-            refresh=request.refresh,
-        )
-
     def request(self, home: Home, partition: Partition) -> Request:
         selection = Selection.of(self.pages, self.limit)
         paths, complete = tuple(map(Path, self.paths)), self.complete

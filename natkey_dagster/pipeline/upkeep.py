@@ -13,8 +13,11 @@ from natkey_dagster.store.ledger import Ledger
 _DERIVED = [dataset for dataset in DATASETS if dataset not in SOURCES]
 
 
-def publish_and_tidy(home: Home, fully: bool = False) -> None:
-    """With `fully`, all runs are merged. A wiki that another run works on is left to that run."""
+def publish_and_tidy(home: Home, fully: bool = False) -> bool:
+    """Returns whether there was anything new to publish.
+
+    With `fully`, all runs are merged. A wiki that another run works on is left to that run.
+    """
     wikis = [wiki for wiki in Ledger.wikis(Lake.of(home)) if fully or not home.is_locked(wiki)]
     for wiki in wikis:
         with Ledger.editing(home, wiki) as ledger:
@@ -24,9 +27,10 @@ def publish_and_tidy(home: Home, fully: bool = False) -> None:
                     ledger.erased = []
                     ledger.save()
                 compact(ledger, DATASETS, fully)
-    warehouse.publish(home)
+    is_new = warehouse.publish(home)
     for wiki in wikis:
         with Ledger.editing(home, wiki) as ledger:
             resumable = set() if fully else unfinished_files(ledger)
             sweep(ledger, warehouse.files_in_use(home) | resumable)
     recent.release()
+    return is_new

@@ -5,8 +5,9 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from natkey_dagster.atomic import replacing
 from natkey_dagster.store.home import Home
@@ -14,7 +15,7 @@ from natkey_dagster.store.home import Home
 if TYPE_CHECKING:
     from mlflow import ActiveRun
 
-ARTIFACTS = "mlartifacts"
+DATABASE, ARTIFACTS = "mlflow.db", "mlartifacts"
 OPENS_ON_ITS_RUNS = {"mlflow.experimentKind": "custom_model_development"}
 ARTIFACT_COLUMNS = (
     ("experiments", "artifact_location"),
@@ -23,12 +24,45 @@ ARTIFACT_COLUMNS = (
     ("model_versions", "storage_location"),
 )
 """Where MLflow keeps absolute paths, which it offers no call to change."""
+PORTS = {"dagster": 3000, "mlflow": 5000}
+
+dagster_run: ContextVar[str | None] = ContextVar("dagster_run", default=None)
+"""The id of the Dagster run that does the work, if one does."""
+
+
+def ui_address(name: str) -> str:
+    """Where `natkey ui` serves one of PORTS, or else as $NATKEY_MLFLOW_URL and its like say."""
+    return os.environ.get(address_variable(name), f"http://127.0.0.1:{PORTS[name]}").rstrip("/")
+
+
+def address_variable(name: str) -> str:
+    return f"NATKEY_{name.upper()}_URL"
+
+
+def run_url(home: Home, run_id: str) -> str | None:
+    """A run's page. Without `workflowType`, a fresh browser gets a view that has no runs."""
+    question = "SELECT experiment_id FROM runs WHERE run_uuid = ?"
+    for (experiment,) in _rows(home, question, run_id):
+        page = f"experiments/{experiment}/runs/{run_id}?workflowType=machine_learning"
+        return f"{ui_address('mlflow')}/#/{page}"
+    return None
+
+
+def latest_run(home: Home, experiment: str) -> str | None:
+    """The id of the experiment's newest run that has no parent."""
+    question = """
+        SELECT run_uuid FROM runs JOIN experiments USING (experiment_id)
+        WHERE experiments.name = ?
+        AND run_uuid NOT IN (SELECT run_uuid FROM tags WHERE key = 'mlflow.parentRunId')
+        ORDER BY start_time DESC LIMIT 1
+    """
+    return next((run_id for (run_id,) in _rows(home, question, experiment)), None)
 
 
 def tracking_uri(home: Home) -> str:
     """The store's address, once it exists and knows where the home is now."""
     os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-    database, artifacts = home.root / "mlflow.db", (home.root / ARTIFACTS).as_uri()
+    database, artifacts = home.root / DATABASE, (home.root / ARTIFACTS).as_uri()
     with home.create().lock("mlflow"):
         if not database.exists():
             _create(database)
@@ -38,7 +72,10 @@ def tracking_uri(home: Home) -> str:
 
 @contextmanager
 def mlflow_run(home: Home, experiment: str, name: str) -> Iterator["ActiveRun"]:
-    """Start a run in the home's store. Import `mlflow` inside the block, after telemetry is off."""
+    """Start a run in the home's store, in the experiment that is named after its asset.
+
+    Import `mlflow` inside the block, after telemetry is off.
+    """
     address = tracking_uri(home)
     import mlflow
 
@@ -49,8 +86,25 @@ def mlflow_run(home: Home, experiment: str, name: str) -> Iterator["ActiveRun"]:
             artifacts = (home.root / ARTIFACTS / experiment).as_uri()
             mlflow.create_experiment(experiment, artifacts, OPENS_ON_ITS_RUNS)
         mlflow.set_experiment(experiment)
-    with mlflow.start_run(run_name=name) as run:
+    with mlflow.start_run(run_name=name, tags=_links_to_dagster(experiment)) as run:
         yield run
+
+
+def _links_to_dagster(asset: str) -> dict[str, str]:
+    """MLflow shows the note as the run's description."""
+    note = f"[The asset `{asset}` in Dagster]({ui_address('dagster')}/assets/{asset})"
+    if (run_id := dagster_run.get()) is None:
+        return {"mlflow.note.content": note}
+    note += f", materialized by [run {run_id[:8]}]({ui_address('dagster')}/runs/{run_id})"
+    return {"mlflow.note.content": note, "dagster.run_id": run_id}
+
+
+def _rows(home: Home, question: str, *values: str) -> list[Any]:
+    """Read directly, since importing MLflow takes seconds."""
+    if not (home.root / DATABASE).exists():
+        return []
+    with closing(sqlite3.connect(home.root / DATABASE)) as store:
+        return store.execute(question, values).fetchall()
 
 
 def _address(database: Path) -> str:

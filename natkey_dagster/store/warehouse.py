@@ -59,7 +59,7 @@ class Publication(NamedTuple):
     @property
     def stamp(self) -> str:
         facts = (self.lake.location, self.loads.to_pydict(), sorted(self.signatures.items()))
-        return xxh3_128_hexdigest(ascii((facts, _views_stamp())).encode())
+        return xxh3_128_hexdigest(ascii((facts, views_version())).encode())
 
     def verify(self, verified: dict[str, str]) -> None:
         for path, signature in self.signatures.items():
@@ -91,19 +91,19 @@ class _Stored(NamedTuple):
             return cls("", "", {})
 
 
-def publish(home: Home) -> None:
-    """Bring the warehouse file up to date. Files that are new or were touched are verified."""
+def publish(home: Home) -> bool:
+    """Renew the warehouse file, or return False. New or touched files are verified."""
     lake = Lake.of(home)
     with home.create().lock("warehouse"):
         wanted, stored = Publication.of(lake), _Stored.of(home.warehouse)
         if stored.stamp == wanted.stamp:
-            return
+            return False
         wanted.verify(stored.signatures)
         for leftover in home.root.glob(f".{home.warehouse.name}.*"):
             leftover.unlink()
         try:
             with replacing(home.warehouse) as scratch, open_database(lake) as database:
-                if has_views := stored.views_stamp == _views_stamp():
+                if has_views := stored.views_stamp == views_version():
                     shutil.copyfile(home.warehouse, scratch)
                 database.execute(f"ATTACH {_text(str(scratch))} AS natkey (BLOCK_SIZE 16384)")
                 database.execute("USE natkey; BEGIN")
@@ -115,6 +115,7 @@ def publish(home: Home) -> None:
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise HomeError(f"Cannot publish {home.warehouse}: {error}") from error
         list(open_warehouses(home))
+        return True
 
 
 def verify(home: Home) -> None:
@@ -215,7 +216,7 @@ def _point_at(database: DuckDBPyConnection, wanted: Publication) -> None:
         database.from_arrow(table).create(f"stored.{name}")
     statements = [
         "CREATE OR REPLACE TABLE stored.stamp AS "
-        f"SELECT {_text(wanted.stamp)} AS stamp, {_text(_views_stamp())} AS views"
+        f"SELECT {_text(wanted.stamp)} AS stamp, {_text(views_version())} AS views"
     ]
     for dataset in PUBLISHED:
         parts = [part for part in wanted.parts if part.dataset == dataset.name]
@@ -251,7 +252,7 @@ def parquet_files(lake: Lake, parts: Iterable[Part]) -> str:
 
 
 @cache
-def _views_stamp() -> str:
+def views_version() -> str:
     declared = [(dataset.name, dataset.fields) for dataset in (LOADS, *PUBLISHED)]
     return xxh3_128_hexdigest(ascii((views(), declared)).encode())
 

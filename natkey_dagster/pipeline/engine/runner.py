@@ -57,18 +57,6 @@ def finish(home: Home, ledger: Ledger, workers: Workers) -> None:
         ledger.save()
 
 
-def data_version(ledger: Ledger, partition: Partition, stage: Stage) -> str:
-    """A hash of what the stage stored for the partition, and of what was made again since."""
-    first = min((load.number for load in ledger.loads_of(partition.date)), default=0)
-    results = [
-        load.results[stage.name]
-        for load in ledger.loads
-        if stage.name in load.results
-        and (load.partition == partition or (load.number > first and not load.delivery.files))
-    ]
-    return xxh3_64_hexdigest(" ".join(results).encode())
-
-
 def _check_ready(ledger: Ledger, partition: Partition, stage: Stage, refresh: bool) -> None:
     """A partition's own load passes the stages in order, and new code needs new inputs."""
     is_own = ledger.draft and ledger.loads[-1].partition == partition
@@ -105,8 +93,10 @@ def _run(
         }
     draft.parts += parts
     draft.done.append(stage.name)
+    if parts or (draft.backdated and any(dataset.keeps_past for dataset in stage.outputs)):
+        change = ([part.path for part in parts], draft.backdated)
+        load.results[stage.name] = xxh3_64_hexdigest(ascii(change).encode())
     if parts:
-        load.results[stage.name] = xxh3_64_hexdigest(" ".join(p.path for p in parts).encode())
         draft.is_visible &= not stage.is_structural
     if not pending(ledger):
         ledger.close()

@@ -6,17 +6,6 @@ from natkey_dagster.store.catalogue.dataset import Dataset, Field
 from natkey_dagster.store.catalogue.fields import PAGE_ID, PAGE_TITLE, REVISION_ID, TIMESTAMP
 from natkey_dagster.store.catalogue.sources import REDIRECT, TEMPLATE_ID, TEMPLATE_TITLE
 
-DUMP_FILES = Dataset(
-    "dump_files",
-    "The files of one wiki and dump date: those in the run's config, or else those that were "
-    "fetched into the home. Their pages, and the wikitext of their tables, are stored.",
-    (
-        Field("path", pa.string(), "Where the file lies."),
-        Field("bytes", pa.int64(), "Its size on disk."),
-    ),
-    key=("path",),
-)
-
 PAGES = Dataset(
     "pages",
     "Each article as the latest dump that holds it shows it.",
