@@ -1,36 +1,10 @@
-import datetime
-import hashlib
-
 import dagster as dg
 import pytest
 
 from natkey_dagster.defs.automation import daily_increments, new_dumps
 from natkey_dagster.defs.definitions import defs
-from natkey_dagster.errors import HomeError, InputError
-from natkey_dagster.store.home import Home
-from tests.wikis import Edit, cups, lakes, sql, write_dump
-
-
-@pytest.fixture
-def instance():
-    with dg.instance_for_test() as instance:
-        yield instance
-
-
-def arrive(day, edits, with_manifest=True):
-    folder = Home.at().dumps / "testwiki" / str(datetime.date(2026, 3, day))
-    path = write_dump(folder / f"testwiki-{folder.name}-p1p9.xml", edits)
-    if with_manifest:
-        digest = hashlib.sha256(path.read_bytes()).hexdigest()
-        (folder / "SHA256SUMS").write_text(f"{digest}  {path.name}\n")
-
-
-def launch(instance, partition, **options):
-    instance.add_dynamic_partitions("dump_dates", [partition])
-    config = {"resources": {"workers": {"config": {"count": 1}}}}
-    return defs.resolve_job_def("run_dump").execute_in_process(
-        config, instance, partition, **options
-    )
+from tests.defs.graph import arrive, launch
+from tests.wikis import Edit, cups, lakes, sql
 
 
 def tick(instance, cursor=None):
@@ -68,20 +42,21 @@ def test_an_asset_reports_its_rows_and_a_preview(instance):
     result = launch(instance, "testwiki-2026-03-01")
     (event,) = result.asset_materializations_for_node("key_predictions")
     assert event.metadata["dagster/row_count"].value == 2
-    assert event.metadata["preview"].records[0].data["key_names"] == "['Lake']"
+    assert (event.metadata["tables"].value, event.metadata["tables with a key"].value) == (2, 2)
+    first = event.metadata["preview"].records[0].data
+    assert (first["page_title"], first["key_names"]) == ("Page 1", "Lake")
 
 
 def test_a_partial_partition_is_not_taken_for_whole(instance):
     arrive(1, [Edit(1, 1, lakes())])
-    early = [dg.AssetKey(name) for name in ("extracted_tables", "table_histories", "warehouse")]
-    launch(instance, "testwiki-2026-03-01", asset_selection=early)
+    launch(instance, "testwiki-2026-03-01", "extracted_tables", "table_histories", "warehouse")
     assert sql(None, "FROM table_histories") == []
-    with pytest.raises(HomeError, match="materialize key_features first"):
-        launch(instance, "testwiki-2026-03-01", asset_selection=[dg.AssetKey("key_predictions")])
+    with pytest.raises(dg.Failure, match="materialize key_features first"):
+        launch(instance, "testwiki-2026-03-01", "key_predictions")
 
 
 def test_a_partition_without_files_says_how_to_get_some(instance):
-    with pytest.raises(InputError, match="natkey fetch"):
+    with pytest.raises(dg.Failure, match="natkey fetch"):
         launch(instance, "testwiki-2026-03-01")
 
 
