@@ -18,6 +18,10 @@ from natkey_dagster.progress import say
 
 LOOPBACK = "127.0.0.1"
 SECONDS_TO_STOP = 20
+FIRST_PAGE = {"Dagster": "", "MLflow": "/#/experiments?workflowType=machine_learning"}
+
+Servers = dict[str, tuple[int, subprocess.Popen[bytes]]]
+"""By name, each with its port."""
 
 
 def ui(
@@ -26,11 +30,14 @@ def ui(
     mlflow_port: Annotated[int, typer.Option(min=1, max=65535, help="MLflow's port.")] = 5000,
 ) -> None:
     """Serve Dagster's and MLflow's UIs for the home, on this machine only, until Ctrl-C."""
-    from natkey_dagster.defs.instance import instance_folder
+    from natkey_dagster.defs.instance import instance_folder, update_graph
     from natkey_dagster.store.home import Home
-    from natkey_dagster.store.tracking import tracking_uri
+    from natkey_dagster.store.run_history import UI_LOG
+    from natkey_dagster.store.tracking import address_variable, tracking_uri
 
     opened = Home.at(home).create()
+    for name, number in (("dagster", port), ("mlflow", mlflow_port)):
+        os.environ.setdefault(address_variable(name), f"http://{LOOPBACK}:{number}")
     environment = os.environ | {
         "NATKEY_HOME": str(opened.root),
         "DAGSTER_HOME": str(instance_folder(opened)),
@@ -48,12 +55,14 @@ def ui(
     for name, (number, _) in commands.items():
         if _answers(number):
             raise NatkeyError(f"Port {number}, for {name}, is in use. See --port, --mlflow-port.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    log = opened.root / "ui.log"
     say("Starting Dagster and MLflow. Ctrl-C stops them.")
+    update_graph(opened)
+    log = opened.root / UI_LOG
+    log.write_bytes(b"")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        output = stack.enter_context(log.open("w"))
-        servers = {}
+        output = stack.enter_context(log.open("a"))  # An erasure may empty it meanwhile.
+        servers: Servers = {}
+        stack.callback(_stop, servers)
         for name, (number, command) in commands.items():
             server = subprocess.Popen(
                 [sys.executable, "-m", *command, "--host", LOOPBACK, "--port", str(number)],
@@ -62,12 +71,11 @@ def ui(
                 stderr=output,
                 start_new_session=True,
             )
-            stack.callback(_stop, server)
             servers[name] = (number, server)
         _watch(servers, log)
 
 
-def _watch(servers: dict[str, tuple[int, subprocess.Popen[bytes]]], log: Path) -> None:
+def _watch(servers: Servers, log: Path) -> None:
     """Announce each server once it answers, and fail when one ends."""
     starting = set(servers)
     while True:
@@ -75,7 +83,7 @@ def _watch(servers: dict[str, tuple[int, subprocess.Popen[bytes]]], log: Path) -
             if server.poll() is not None:
                 raise NatkeyError(f"{name} stopped. Its output is in {log}.")
             if name in starting and _answers(port):
-                print(f"{name}: http://{LOOPBACK}:{port}", flush=True)
+                print(f"{name}: http://{LOOPBACK}:{port}{FIRST_PAGE[name]}", flush=True)
                 starting.remove(name)
         time.sleep(0.5)
 
@@ -85,10 +93,15 @@ def _answers(port: int) -> bool:
         return probe.connect_ex((LOOPBACK, port)) == 0
 
 
-def _stop(server: subprocess.Popen[bytes]) -> None:
-    """Ask a server to end, and then make sure of it and of the processes that it started."""
-    with suppress(ProcessLookupError, subprocess.TimeoutExpired):
-        os.killpg(server.pid, signal.SIGINT)
-        server.wait(SECONDS_TO_STOP)
-    with suppress(ProcessLookupError):
-        os.killpg(server.pid, signal.SIGKILL)
+def _stop(servers: Servers) -> None:
+    """Ask the servers to end, and then make sure of them and of the processes that they started."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)  # A terminal that closes sends more than one.
+    for _, server in servers.values():
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGINT)
+    for _, server in servers.values():
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(SECONDS_TO_STOP)
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGKILL)

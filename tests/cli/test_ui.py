@@ -1,5 +1,7 @@
+import signal
 import subprocess
 import sys
+import time
 
 import httpx
 import psutil
@@ -7,7 +9,7 @@ import psutil
 from tests.servers import free_ports, wait_until
 
 
-def test_both_servers_answer_on_loopback_only_and_stop_with_the_command(tmp_path):
+def test_both_servers_answer_on_loopback_only_and_stop_with_the_terminal(tmp_path):
     dagster, mlflow = free_ports(2)
     ports = ["--port", str(dagster), "--mlflow-port", str(mlflow)]
     with subprocess.Popen(
@@ -26,7 +28,9 @@ def test_both_servers_answer_on_loopback_only_and_stop_with_the_command(tmp_path
             sockets = [each for each in psutil.net_connections() if each.pid in pids]
             assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
         finally:
-            ui.terminate()
+            ui.send_signal(signal.SIGHUP)
+            time.sleep(0.1)
+            ui.send_signal(signal.SIGHUP)  # One comes from the shell, and one from the terminal.
     assert ui.returncode == 0
     wait_until(
         lambda: not any(each.is_running() and each.status() != "zombie" for each in servers), 30
