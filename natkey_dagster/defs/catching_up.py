@@ -31,6 +31,9 @@ class Recorder:
         self.instance, self.now = instance, HomeState(home)
         self._reported = Reported(instance)
 
+    def made_in(self, run_id: str) -> set[str]:
+        return {asset for asset, each in self._reported.latest.items() if each.run_id == run_id}
+
     def report(self, assets: Collection[str], but: State | None = None) -> int:
         count = 0
         for event in self.events(assets, but):

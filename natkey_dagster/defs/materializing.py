@@ -36,7 +36,7 @@ def materializing(
         state = next((each for each in recorder.now.states(asset) if each.key == key), None)
         if state is None:
             raise NatkeyError(f"{asset} lacks part of a load. Materialize the assets before it.")
-        recorder.report({asset, *ancestors(asset)}, but=state)
+        recorder.report({asset} | (ancestors(asset) - recorder.made_in(context.run.run_id)), state)
         (metadata,) = metadata_of(recorder.now, [state])
         checks = list(check_results(recorder.now, asset))
     if not is_new:
