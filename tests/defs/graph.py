@@ -63,7 +63,8 @@ def statuses(instance, partition=None):
 
 
 def stale(instance, partition=None):
-    return {name for name, status in statuses(instance, partition).items() if status == "STALE"}
+    found = {name for name, status in statuses(instance, partition).items() if status == "STALE"}
+    return found - {"key_model", "relation_model"}
 
 
 def latest(instance, asset, partition=None):

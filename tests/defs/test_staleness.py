@@ -9,6 +9,7 @@ from natkey_dagster.pipeline import forgetting
 from natkey_dagster.pipeline.engine.runner import advance
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.stages import STAGES
+from natkey_dagster.pipeline.unwanted import Unwanted, find
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
 from tests.defs.graph import FIRST, SECOND, arrive, latest, launch, stale, status, statuses, version
@@ -84,9 +85,9 @@ def test_a_date_that_is_taken_back_leaves_the_graph(home, instance):
     natkey.run(arrive(1, [Edit(1, 1, lakes())]), workers=1)
     natkey.run(arrive(2, [Edit(1, 1, lakes()), Edit(2, 2, cups())]), workers=1)
     catch_up(instance, home)
-    unwanted = forgetting.Unwanted(datetime.date(2026, 3, 2))
+    unwanted = Unwanted(datetime.date(2026, 3, 2))
     with Workers(1) as workers:
-        forgetting.forget(home, forgetting.find(home, unwanted), workers)
+        forgetting.forget(home, find(home, unwanted), workers)
     assert stale(instance, FIRST) == set()
     assert instance.get_dynamic_partitions("dump_dates") == [FIRST]
     assert instance.get_materialized_partitions(dg.AssetKey("key_predictions")) == {FIRST}
