@@ -1,5 +1,4 @@
 PYTHON ?= python3
-DUMPS ?= ../shared/data/dumps
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
@@ -29,4 +28,4 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks.pipeline.speed $(DUMPS)
+	$(BIN)/python -m benchmarks.pipeline.speed

@@ -1,4 +1,4 @@
-"""How natkey's processes treat their memory."""
+"""How natkey's processes treat their memory and threads."""
 
 import gc
 from collections.abc import Iterator
@@ -6,6 +6,16 @@ from contextlib import contextmanager
 
 ONE_ALLOCATOR = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 """With this in the environment, NumPy can reuse the memory that Arrow has freed."""
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS"), "1"
+)
+"""Work is divided among processes. The libraries' threads would mostly wait for each other."""
+COMMAND_ENVIRONMENT = {
+    **ONE_ALLOCATOR,
+    **{name: count for name, count in ONE_THREAD.items() if not name.startswith("OMP")},
+    # Training keeps its threads, but they sleep instead of spinning while the machine is busy.
+    "OMP_WAIT_POLICY": "PASSIVE",
+}
 
 
 @contextmanager

@@ -1,16 +1,24 @@
 """Dumps made of real revisions: merged, thinned or cut."""
 
 import bz2
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape
+
+import py7zr
 
 from natkey_dagster.atomic import replacing
 from natkey_dagster.dumps.export import Page, Revision, read_pages
 from natkey_dagster.tables.files import read_file
 
+CACHE = Path(".bench")
+"""Keeps made-up dumps, which take minutes to compress."""
 IDS_PER_WIKI = 10**8
+_LZMA = [{"id": py7zr.FILTER_LZMA, "preset": 3}]
+_TABLE = re.compile(r"\{\|.*?(?:\n\|\}|\Z)|<table.*?(?:</table>|\Z)", re.S | re.I)
 
 
 def merged(paths: Sequence[Path]) -> Iterator[Page]:
@@ -22,16 +30,40 @@ def merged(paths: Sequence[Path]) -> Iterator[Page]:
             yield page._replace(id=page.id + shift, revisions=revisions)
 
 
-def as_pages(path: Path) -> Iterator[Page]:
-    """Each table of a file as a page with one revision. Short capitalized cells become links."""
-    for number, table in enumerate(read_file(path), 1):
-        lines = ["{|", "! " + " !! ".join(table.column_names)]
-        for row in table.rows:
-            cells = (
-                f"[[{cell}]]" if cell[:1].isupper() and len(cell) < 25 else cell for cell in row
-            )
+def as_pages(path: Path, number: int) -> Iterator[Page]:
+    """So many pages of one table each, going round a file's tables as often as that takes.
+
+    Short capitalized cells become links. Each round gives those a word of its own.
+    """
+    tables = [(table.column_names, table.rows) for table in islice(read_file(path), number)]
+    for at in range(number):
+        turn, (names, rows) = at // len(tables), tables[at % len(tables)]
+        word = f" {''.join(chr(97 + int(digit)) for digit in str(turn)).title()}ia" if turn else ""
+        lines = ["{|", "! " + " !! ".join(names)]
+        for row in rows:
+            cells = (f"[[{c}{word}]]" if c[:1].isupper() and len(c) < 25 else c for c in row)
             lines += "|-", "| " + " || ".join(cells)
-        yield Page(number, f"Page {number}", 0, [Revision(number, 0, "\n".join([*lines, "|}"]))])
+        yield Page(at + 1, f"Page {at + 1}", 0, [Revision(at + 1, 0, "\n".join([*lines, "|}"]))])
+
+
+def edited(page: Page, number: int) -> Page:
+    """The page with a later revision, in which the last cell of its first table says `number`."""
+    last = page.revisions[-1]
+    above, end, below = (last.text or "").partition("\n|}")
+    text = f"{above} {number}{end}{below}"
+    later = Revision(10**9 + number, last.timestamp + 86_400 * number, text)
+    return page._replace(revisions=[later])
+
+
+def with_prose(pages: Iterable[Page], share: int) -> Iterator[Page]:
+    """Each page, and after it `share` more that have its revisions without their tables."""
+    for page in pages:
+        yield page
+        revisions = [e._replace(text=e.text and _TABLE.sub("", e.text)) for e in page.revisions]
+        for copy in range(1, share + 1):
+            shift = copy * IDS_PER_WIKI
+            moved = [each._replace(id=each.id + shift) for each in revisions]
+            yield Page(page.id + shift, f"{page.title} {copy}", 0, moved)
 
 
 def only(pages: Iterable[Page], keep: Callable[[Page, Revision], bool]) -> Iterator[Page]:
@@ -51,6 +83,19 @@ def written(path: Path, pages: Iterable[Page]) -> Path:
                 file.writelines(map(_revision, page.revisions))
                 file.write("</page>\n")
             file.write("</mediawiki>\n")
+    return path
+
+
+def compressed(plain: Path, suffix: str) -> Path:
+    """As `.bz2` or `.7z`. An existing file is kept."""
+    path = plain.with_name(plain.name + suffix)
+    if not path.exists():
+        with replacing(path) as scratch:
+            if suffix == ".7z":
+                with py7zr.SevenZipFile(scratch, "w", filters=_LZMA) as archive:
+                    archive.write(plain, plain.name)
+            else:
+                scratch.write_bytes(bz2.compress(plain.read_bytes()))
     return path
 
 

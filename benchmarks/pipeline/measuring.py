@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from natkey_dagster.pipeline.engine.workers import SINGLE_THREADED
+from natkey_dagster.memory import ONE_THREAD
 
 NATKEY = (sys.executable, "-m", "natkey_dagster")
 
@@ -40,7 +40,7 @@ def _once(command: list[str]) -> Cost:
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
         start = time.perf_counter()
         process = subprocess.Popen(
-            command, stdout=output, stderr=messages, env=os.environ | SINGLE_THREADED
+            command, stdout=output, stderr=messages, env=os.environ | ONE_THREAD
         )
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start

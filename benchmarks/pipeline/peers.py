@@ -34,7 +34,9 @@ PEERS = {"wikitextparser": with_wikitextparser, "mwparserfromhell": with_mwparse
 def main(peer: str, dump: str) -> None:
     start = time.process_time()
     with open_binary(Path(dump)) as stream:
-        for page in mwxml.Dump.from_file(stream):
+        while peer == "decompression" and stream.read(1 << 20):
+            pass
+        for page in mwxml.Dump.from_file(stream) if peer in PEERS else ():
             for revision in page if page.namespace == 0 else ():
                 PEERS[peer](revision.text or "")
     print(json.dumps(time.process_time() - start))

@@ -1,19 +1,18 @@
 """natkey beside its peers, in one run: `make bench`.
 
-python -m benchmarks.pipeline.speed DUMPS [SECTION...]
+python -m benchmarks.pipeline.speed [SECTION...]
 
-DUMPS holds `history/` and `current/`. The sections are history, current, start, scale and
-dense, which also reads `../relations/wikipedia-tables.jsonl.gz`.
+The sections are history, current, start, scale and unfiltered.
 """
 
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks.pipeline.inputs import as_pages, merged, only, written
+from benchmarks.data import DATA
+from benchmarks.pipeline.inputs import CACHE, compressed, merged, only, with_prose, written
 from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
 from natkey_dagster.dumps.export import read_pages
 
@@ -28,8 +27,6 @@ HISTORIES = [
 ]
 CURRENT = ["enwiki-comparisons.xml.bz2", "enwiki-musicians.xml.bz2", "enwiki-sports-2016.xml.xz"]
 MERGED = ["bxr", "cbk_zam", "dsb", "ext", "gag", "vls"]
-CACHE = Path(".bench")
-"""Keeps the merged dump, which takes minutes to compress."""
 
 
 def _timed(interface: str, path: Path) -> float:
@@ -132,24 +129,26 @@ def scale(dumps: Path) -> None:
     print_table("Growth and increments, start-up aside", ["input", "CPU", "share"], shares)
 
 
-def dense(dumps: Path) -> None:
-    """Nothing repeats and every page has a table, which is the hardest case for the index."""
-    tables = dumps.parent / "relations" / "wikipedia-tables.jsonl.gz"
+def unfiltered(dumps: Path) -> None:
+    """As in a real dump, most pages have no table."""
+    pages = read_pages(dumps / "history" / "ganwiki-history.xml.xz")
+    plain = written(CACHE / "unfiltered.xml", with_prose(pages, 9))
+    megabytes = plain.stat().st_size / 1e6
 
     def rows() -> Iterator[list[object]]:
-        for count in (4_000, 40_000):
-            path = written(CACHE / f"dense-{count}.xml", islice(as_pages(tables), count))
-            cost = module("timed", "cli", path)
-            yield [count, cost.report["cpu"], round(cost.megabytes)]
+        for path in (compressed(plain, suffix) for suffix in (".bz2", ".7z")):
+            alone, cpu = module("peers", "decompression", path).report, _timed("python", path)
+            yield [path.suffix, alone, cpu, cpu / alone, round(megabytes / cpu)]
 
-    print_table("Pages of one table each", ["tables", "CPU, start-up aside", "MB"], rows())
+    header = ["format", "decompression", "natkey", "ratio", "MB of XML a CPU second"]
+    print_table(f"An unfiltered history dump of {megabytes:.0f} MB, CPU seconds", header, rows())
 
 
-def main(dumps: str, *names: str) -> None:
+def main(*names: str) -> None:
     CACHE.mkdir(exist_ok=True)
-    for section in (history, current, start, scale, dense):
+    for section in (history, current, start, scale, unfiltered):
         if not names or section.__name__ in names:
-            section(Path(dumps))
+            section(DATA / "dumps")
 
 
 if __name__ == "__main__":

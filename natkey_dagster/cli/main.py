@@ -30,7 +30,7 @@ from natkey_dagster.cli import (
 from natkey_dagster.cli.groups import with_default
 from natkey_dagster.errors import NatkeyError
 from natkey_dagster.interrupts import stopping_quietly
-from natkey_dagster.memory import ONE_ALLOCATOR, few_collections
+from natkey_dagster.memory import COMMAND_ENVIRONMENT, few_collections
 from natkey_dagster.progress import say
 
 app = typer.Typer(
@@ -85,7 +85,7 @@ app.add_typer(
 
 @few_collections()
 def main() -> None:
-    os.environ.update(ONE_ALLOCATOR)
+    os.environ.update(COMMAND_ENVIRONMENT | dict(os.environ))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -48,7 +48,7 @@ def run(
         bool, typer.Option("--yes", help="Do not ask before a dump removes much of a wiki.")
     ] = False,
     workers: Annotated[
-        int | None, typer.Option(min=1, help="Local processes. Default: one for each core.")
+        int | None, typer.Option(min=1, help="Local processes. Default: up to one for each core.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster instead.")
@@ -103,7 +103,7 @@ def run_dumps(
     from natkey_dagster.pipeline.engine.workers import Workers
 
     with Workers(workers, scheduler) as pool:
-        pool.expect(() if pages or limit else files)
+        pool.expect_dumps(() if pages or limit else files)
         from natkey_dagster.pipeline.ingest.request import Request, Selection
         from natkey_dagster.pipeline.running import partitions_for, run_partition
 

@@ -17,9 +17,13 @@ from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.progress import track
+from natkey_dagster.store.catalogue.sources import TABLE_SOURCES
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.ledger import Delivery, Ledger
 from natkey_dagster.store.partition import Partition
+
+SECONDS_PER_SOURCE = 0.0007
+"""Roughly, for all stages together."""
 
 
 def advance(
@@ -79,6 +83,10 @@ def _run(
     assert draft is not None
     is_everything = is_everything or is_stale(home, ledger, stage, refresh=False)
     now = versions(home, ledger, stage)
+    sources = (
+        p for p in ledger.files.of(TABLE_SOURCES).parts if is_everything or p.run == load.number
+    )
+    workers.expect(SECONDS_PER_SOURCE * sum(part.rows for part in sources))
     revisit = draft.revisit if is_revisiting(ledger, stage) else []
     tasks = list(
         stage.plan(StageContext(home, ledger, stage, workers.count, is_everything, revisit))

@@ -16,31 +16,32 @@ from loky import ProcessPoolExecutor, cpu_count
 
 from natkey_dagster.errors import NatkeyError
 from natkey_dagster.interrupts import children_ignoring_ctrl_c
-from natkey_dagster.memory import ONE_ALLOCATOR, few_collections
+from natkey_dagster.memory import ONE_ALLOCATOR, ONE_THREAD, few_collections
 
 if TYPE_CHECKING:
     from distributed import Client
 
 T = TypeVar("T")
 
-SINGLE_THREADED = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "ARROW_IO_THREADS"), "1"
-)
 WORKER_ENVIRONMENT = {
-    **SINGLE_THREADED,
+    **ONE_THREAD,
     **ONE_ALLOCATOR,
     # By default loky takes a worker that has grown by 300 MB for leaking, and starts another.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
 }
-BYTES_PER_WORKER = 400_000
+SECONDS_PER_WORKER = 12
+"""With less work than this, a worker's imports and empty caches cost more than it is worth."""
+SECONDS_PER_MEGABYTE = {".bz2": 0.6, ".7z": 2.5, ".xz": 2.5, ".gz": 0.2}
+"""Of a whole run, by the dump's compression. Plain XML costs a tenth of gz."""
 
 
 class Workers:
-    """Runs tasks. Local processes start only once there are two tasks to run at the same time."""
+    """Runs tasks. Without a `count`, it starts as many processes as the work is expected to need."""
 
     def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
         self._count, self._scheduler = count, scheduler
         self._resources = ExitStack()
+        self._expected_seconds = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -48,21 +49,32 @@ class Workers:
     def __exit__(self, *exception: object) -> None:
         self._resources.close()
 
-    @cached_property
+    @property
     def count(self) -> int:
-        if self._count:
-            return self._count
-        return max(1, sum(self._client.nthreads().values())) if self._scheduler else cpu_count()
+        if self._scheduler and not self._count:
+            self._count = max(1, sum(self._client.nthreads().values()))
+        worthwhile = int(self._expected_seconds // SECONDS_PER_WORKER)
+        return self._count or (min(worthwhile, cpu_count()) if worthwhile > 1 else 1)
 
     @property
     def are_elsewhere(self) -> bool:
         return bool(self._scheduler) or self.count > 1
 
-    def expect(self, dumps: Iterable[Path]) -> None:
-        """Let as many local workers as these files can occupy do their imports in the meantime."""
-        needed = sum(path.stat().st_size for path in dumps if path.is_file()) // BYTES_PER_WORKER
-        if not self._scheduler and min(needed, self.count) > 1:
-            for _ in range(min(needed, self.count)):
+    def expect(self, seconds: float) -> None:
+        """Say how much CPU time the run is likely to take."""
+        self._expected_seconds = max(self._expected_seconds, seconds)
+
+    def expect_dumps(self, dumps: Iterable[Path]) -> None:
+        """The same by their size. Local workers do their imports in the meantime."""
+        self.expect(
+            sum(
+                path.stat().st_size / 1e6 * SECONDS_PER_MEGABYTE.get(path.suffix.lower(), 0.02)
+                for path in dumps
+                if path.is_file()
+            )
+        )
+        if not self._scheduler and self.count > 1 and self._expected_seconds > 1:
+            for _ in range(self.count):
                 self._submit(_get_ready)
 
     def run(self, tasks: Iterable[Callable[[], T]], on_this_machine: bool = False) -> Iterator[T]:
@@ -99,6 +111,7 @@ class Workers:
     def _executor(self) -> Executor:
         if self._scheduler:
             return self._client.get_executor(pure=False)
+        self._count = self.count
         pool = ProcessPoolExecutor(
             self.count, initializer=_end_with, initargs=(os.getpid(),), env=WORKER_ENVIRONMENT
         )

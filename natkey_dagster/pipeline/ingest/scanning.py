@@ -66,6 +66,7 @@ def scan_files(ledger: Ledger, files: Iterable[DumpFile], workers: Workers) -> S
     readers = [_Reader(file, dialect_of(read_site(file.path)), known, writer) for file in files]
     sizes = {reader: reader.file.path.stat().st_size for reader in readers if not reader.finished()}
     total = sum(sizes.values())
+    workers.expect_dumps(each.file.path for each in sizes if not each.file.selection.limit)
     with progress("Reading dumps", total) as advance:
         if not workers.are_elsewhere or any(each.file.selection.limit for each in sizes):
             for reader in sizes:
