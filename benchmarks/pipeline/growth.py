@@ -67,14 +67,8 @@ def size(*counts: str) -> None:
             cost = measure(*NATKEY, "run", *files, "--date", FIRST_DAY, "--home", home)
             stored = _bytes(home / "data")
             later = module("growth", "increments", home).report
-            yield [
-                f"{count:,}",
-                cost.cpu,
-                cost.wall,
-                1000 * cost.cpu / count,
-                *(round(cost.megabytes), round(stored / count)),
-                *later,
-            ]
+            first = [cost.cpu, cost.wall, 1000 * cost.cpu / count, round(cost.megabytes)]
+            yield [f"{count:,}", *first, round(stored / count), *later]
 
     header = ["tables", "CPU", "wall", "CPU ms a table", "MB", "bytes a table"]
     header += ["one edited table, CPU", "a page's keys", "its changes"]

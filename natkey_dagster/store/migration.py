@@ -13,6 +13,7 @@ from typing import Any
 import polars as pl
 
 from natkey_dagster.errors import DamageError, HomeError
+from natkey_dagster.histories.extraction import Extractor
 from natkey_dagster.progress import say
 from natkey_dagster.store.catalogue.changes import ROW_CHANGES
 from natkey_dagster.store.catalogue.corpus import TABLE_JOINS
@@ -21,11 +22,19 @@ from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERS
 from natkey_dagster.store.catalogue.pages import PAGE_TITLES, PAGES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS, RELATION_PREDICTIONS
 from natkey_dagster.store.catalogue.sources import REVISIONS, SIGHTINGS
-from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, MARKUP, REJECTED, TABLE_ROWS
+from natkey_dagster.store.catalogue.tables import (
+    EXTRACTED_TABLES,
+    MARKUP,
+    REJECTED,
+    SNAPSHOTS,
+    TABLE_ROWS,
+)
 from natkey_dagster.store.fileset import ALL_PAGES, ranges_from
 from natkey_dagster.store.home import FORMAT_VERSION, Home
 from natkey_dagster.store.lake import Lake, PageRange
 from natkey_dagster.store.ledger import Delivery, Ledger, Load
+from natkey_dagster.store.revisions import page_revisions, snapshots_of
+from natkey_dagster.tables.dialect import Dialect
 
 ROWS_AT_ONCE = 1_000_000
 _STAGES = 8
@@ -168,6 +177,8 @@ def _sources(old: _Old, revisions: pl.DataFrame) -> Iterator[tuple[Dataset, pl.D
         .with_columns(has_sources=False, places=pl.col("placements").list.eval(place))
     )
     yield REVISIONS, revisions
+    readable = page_revisions(revisions.with_columns(comment=pl.lit(None, pl.String)))
+    yield SNAPSHOTS, snapshots_of(readable, {}, Extractor(Dialect())).with_columns(load=1)
     brought = revisions.group_by("page_id", "load").agg(revision_ids="revision_id")
     none = pl.lit([], pl.List(pl.Int64))
     if (sightings := old.read("sightings")) is not None:

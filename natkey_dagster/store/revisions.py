@@ -1,14 +1,19 @@
 """The stored revisions that matter to a page's tables."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from natkey_dagster.histories.extraction import restored_revisions
+from natkey_dagster.histories.extraction import Extractor, Made, restored_revisions
 from natkey_dagster.histories.sources import Moment, ScannedRevision, SourcePlace
+from natkey_dagster.store.catalogue.tables import SNAPSHOTS
 from natkey_dagster.store.codec import nested
 
+Source = tuple[int, int]
+"""Its page and its id."""
+SOURCE = ["page_id", "source_id"]
 _ORDER = ["page_id", "timestamp", "revision_id"]
 
 
@@ -50,3 +55,26 @@ def page_revisions(stored: pl.DataFrame) -> dict[int, PageRevisions]:
     ).iter_rows():
         pages[page_id].former[revision_id] = [place["source_id"] for place in places]
     return dict(pages)
+
+
+def snapshots_of(
+    revisions: Mapping[int, PageRevisions],
+    made: Mapping[Source, Sequence[Made]],
+    extractor: Extractor,
+) -> pl.DataFrame:
+    """Rows of `snapshots`. A source that was not read stands for one table with its id."""
+    by_page: dict[int, _Made] = {page_id: _Made() for page_id in revisions}
+    for (page_id, source_id), tables in made.items():
+        by_page[page_id][source_id] = tables
+    rows = []
+    for page_id, (turns, restores, former) in revisions.items():
+        shown: list[tuple[int, str]] = []
+        for each in extractor.snapshots(turns, by_page[page_id], restores, former):
+            if shown != (shown := [(t.content_id, t.section) for t in each.placements]):
+                rows.append({"page_id": page_id, **each.moment._asdict(), **each._asdict()})
+    return SNAPSHOTS.frame(rows)
+
+
+class _Made(dict[int, Sequence[Made]]):
+    def __missing__(self, source_id: int) -> Sequence[Made]:
+        return (Made(source_id, 0, True),)

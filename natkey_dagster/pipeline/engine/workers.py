@@ -36,7 +36,7 @@ SECONDS_PER_MEGABYTE = {".bz2": 0.6, ".7z": 2.5, ".xz": 2.5, ".gz": 0.2}
 
 
 class Workers:
-    """Runs tasks. Without a `count`, it starts as many processes as the work is expected to need."""
+    """Runs tasks. Without a `count`, it starts as many processes as the work seems to need."""
 
     def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
         self._count, self._scheduler = count, scheduler

@@ -22,6 +22,7 @@ from natkey_dagster.pipeline.engine.context import TABLE_WEIGHT, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
 from natkey_dagster.pipeline.engine.stage import Stage, Task, Versions
 from natkey_dagster.pipeline.ingest.sites import dialect_of_wiki, dialect_versions
+from natkey_dagster.pipeline.readings import rejected, with_stored
 from natkey_dagster.store.catalogue.pages import PAGE_TITLES, WIKI_TEMPLATES
 from natkey_dagster.store.catalogue.sources import PARAGRAPHS, REVISIONS, TABLE_SOURCES
 from natkey_dagster.store.catalogue.tables import (
@@ -36,18 +37,13 @@ from natkey_dagster.store.contents import Encoder
 from natkey_dagster.store.fileset import FileSet
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.ledger import Ledger
-from natkey_dagster.store.revisions import PageRevisions, distinct_revisions, page_revisions
+from natkey_dagster.store.revisions import SOURCE, Source, page_revisions, snapshots_of
 from natkey_dagster.store.templates import stored_templates
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext.parts import fingerprint
 
 CHARACTERS_PER_ROW = 300
 REVISION_WEIGHT = 0.3
-NO_WIKITEXT = "its wikitext is not stored: run its dump again"
-
-Source = tuple[int, int]
-"""Its page and its id."""
-_SOURCE = ["page_id", "source_id"]
 
 
 @dataclass(frozen=True)
@@ -101,7 +97,7 @@ def _extract(reader: _Reader, pages: PageSlice) -> Results:
     }
     kept = _still_right(pages.read(READINGS), stamps, reader.changed_templates)
     made: dict[Source, Any] = dict(
-        zip(kept.select(_SOURCE).iter_rows(), nested(kept["made"], Made), strict=True)
+        zip(kept.select(SOURCE).iter_rows(), nested(kept["made"], Made), strict=True)
     )
 
     extractor = Extractor(reader.dialect, stored_templates(reader.templates))
@@ -119,21 +115,20 @@ def _extract(reader: _Reader, pages: PageSlice) -> Results:
     all_readings = pl.concat([kept, READINGS.frame(readings)])
 
     unread = {source: first[source] for source in first.keys() - made.keys()}
-    made |= {source: (Made(source[1], 0, True),) for source in unread}
-    contents, rows = _with_stored(pages, *encoder.frames(), kept, unread)
+    contents, rows = with_stored(pages, *encoder.frames(), kept, unread)
     return {
         EXTRACTED_TABLES: contents,
         TABLE_ROWS: rows,
         READINGS: all_readings,
-        SNAPSHOTS: SNAPSHOTS.frame(_snapshots(extractor, revisions, made)),
-        REJECTED: _rejected(pages, stored, first, all_readings, unread, contents),
+        SNAPSHOTS: snapshots_of(revisions, made, extractor),
+        REJECTED: rejected(pages, stored, first, all_readings, unread, contents),
     }
 
 
 def _still_right(
     readings: pl.DataFrame, stamps: Mapping[Source, int], changed_templates: pl.Series
 ) -> pl.DataFrame:
-    stored = readings.select(*_SOURCE, "stamp").iter_rows()
+    stored = readings.select(*SOURCE, "stamp").iter_rows()
     is_same = [stamps.get((page_id, source_id)) == stamp for page_id, source_id, stamp in stored]
     return readings.filter(pl.Series(is_same, dtype=pl.Boolean) & ~_uses(changed_templates))
 
@@ -172,92 +167,6 @@ def _reading(source: Source, stamp: int, found: Extraction) -> dict[str, Any]:
     }
 
 
-def _appearances(first: Mapping[Source, Appearance]) -> pl.DataFrame:
-    return pl.DataFrame(
-        [(*source, *moment, place.line) for source, (moment, place) in first.items()],
-        {
-            "page_id": pl.Int64,
-            "source_id": pl.UInt64,
-            "timestamp": pl.Int64,
-            "revision_id": pl.Int64,
-            "line": pl.Int32,
-        },
-        orient="row",
-    )
-
-
-def _with_stored(
-    pages: PageSlice,
-    contents: pl.DataFrame,
-    rows: pl.DataFrame,
-    kept: pl.DataFrame,
-    unread: Mapping[Source, Appearance],
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """New tables and rows, with the stored ones that stay: also those that have no wikitext."""
-    if kept.is_empty() and not unread:
-        return contents, rows
-    stored, on = pages.read(EXTRACTED_TABLES), ["page_id", "content_id"]
-    of_kept = kept.select("page_id", "made").explode("made").unnest("made")
-    of_unread = _appearances(unread).select("page_id", content_id="source_id", first="revision_id")
-    is_same = pl.col("first") == pl.col("revision_id")
-    # The paragraphs are those of the first revision, which may have been erased since.
-    without_text = stored.join(of_unread, on).with_columns(
-        pl.when(is_same).then(pl.col("text_before", "text_after")).otherwise(pl.lit("")),
-        digest=pl.when(is_same).then("digest").otherwise(pl.col("digest") ^ 1),
-        revision_id="first",
-    )
-    staying = pl.concat([stored.join(of_kept, on, "semi"), without_text.drop("first")])
-    used = staying.select("page_id", row_id="row_ids").explode("row_id")
-    old_rows = pages.read(TABLE_ROWS).join(used, used.columns, "semi")
-    whole = used.join(old_rows, used.columns, "anti").drop_nulls()
-    if len(whole):  # Only after a file of cells without wikitext was lost.
-        lost = pl.col("row_ids").list.eval(pl.element().is_in(whole["row_id"].implode()))
-        staying = staying.filter(~lost.list.any())
-    all_rows = pl.concat([old_rows, rows]).unique(TABLE_ROWS.key, maintain_order=True)
-    return pl.concat([staying, contents]), all_rows
-
-
-def _snapshots(
-    extractor: Extractor, revisions: Mapping[int, PageRevisions], made: Mapping[Source, Any]
-) -> Iterator[dict[str, Any]]:
-    by_page: dict[int, dict[int, Any]] = {page_id: {} for page_id in revisions}
-    for (page_id, source_id), tables in made.items():
-        by_page[page_id][source_id] = tables
-    for page_id, (turns, restores, former) in revisions.items():
-        shown: list[tuple[int, str]] = []
-        for snapshot in extractor.snapshots(turns, by_page[page_id], restores, former):
-            if shown != (
-                shown := [(each.content_id, each.section) for each in snapshot.placements]
-            ):
-                yield {"page_id": page_id, **snapshot.moment._asdict(), **snapshot._asdict()}
-
-
-def _rejected(
-    pages: PageSlice,
-    revisions: pl.DataFrame,
-    first: Mapping[Source, Appearance],
-    readings: pl.DataFrame,
-    unread: Mapping[Source, Appearance],
-    contents: pl.DataFrame,
-) -> pl.DataFrame:
-    found = [REJECTED.frame()]
-    if revisions["rejected"].is_not_null().any():
-        whole = distinct_revisions(revisions).drop_nulls("rejected")
-        found.append(whole.with_columns(line=None, reason="rejected"))
-    if readings["rejected"].is_not_null().any():
-        tables = readings.drop_nulls("rejected").join(_appearances(first), _SOURCE)
-        found.append(tables.with_columns(reason="rejected"))
-    if unread:
-        held = contents.select("page_id", source_id="content_id")
-        found.append(
-            _appearances(unread)
-            .join(held, _SOURCE, "anti")
-            .join(pages.read(REJECTED), ["page_id", "revision_id", "line"], "left")
-            .with_columns(pl.col("reason").fill_null(NO_WIKITEXT))
-        )
-    return pl.concat(map(REJECTED.typed, found)).unique().sort(REJECTED.key)
-
-
 def _settings(home: Home, ledger: Ledger) -> Versions:
     """Without any templates, a reading does not note which ones it would use."""
     return dialect_versions(ledger) | {"has templates": str(ledger.files.count(WIKI_TEMPLATES) > 0)}
@@ -269,7 +178,14 @@ STAGE = Stage(
     _plan,
     inputs=(REVISIONS, TABLE_SOURCES, PARAGRAPHS, PAGE_TITLES, WIKI_TEMPLATES),
     outputs=(EXTRACTED_TABLES, TABLE_ROWS, READINGS, SNAPSHOTS, REJECTED),
-    code=("tables", "templates", "histories/extraction", "store/contents", "store/revisions"),
+    code=(
+        "tables",
+        "templates",
+        "histories/extraction",
+        "store/contents",
+        "store/revisions",
+        "pipeline/readings",
+    ),
     settings=_settings,
     is_structural=True,
 )
