@@ -13,6 +13,7 @@ SCORING = {
     "paper": "the authors' tables, folds by table, the authors' scoring",
     "unseen": "the authors' tables, folds by page, strict scoring",
     "histories": "model-labelled histories, folds by wiki, strict scoring",
+    "varied": "model-labelled tables, half with keys of several columns, folds by page",
     "own": "your labels, folds by page, strict scoring",
 }
 
@@ -29,8 +30,8 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="U, UNM, LE, ZH, natkey, or a feature set for the paper's forest, such as LTS or "
-            "LS-header. Repeatable. Default: all.",
+            help="U, UNM, LE, ZH, natkey, natkey without a part (natkey-priors), or a feature set "
+            "for the paper's forest (LTS, LS-header). Repeatable. Default: all but ablations.",
         ),
     ] = None,
     folds: Annotated[int | None, typer.Option(min=2, help="Default: 10, or 2 if quick.")] = None,

@@ -77,6 +77,8 @@ def _record(finding: "Finding") -> dict[str, Any]:
         "key_kind": prediction.key and prediction.key.kind,
         "global_key": described(prediction.global_key),
         "local_key": described(prediction.local_key),
+        "orientation": prediction.orientation,
+        "key_row": prediction.key_row,
     }
     if explanation:
         record["explanation"] = {
@@ -89,11 +91,15 @@ def _record(finding: "Finding") -> dict[str, Any]:
 
 
 def _summary(finding: "Finding") -> Sequence[object]:
-    table, key = finding.table, finding.prediction.key
-    if key is None:
-        return heading(table), len(table.rows), "none", table.kind.replace("data", ""), ""
-    label = column_labels(table.column_names, key.columns)
-    return heading(table), len(table.rows), label, key.kind, f"{key.probability:.2f}"
+    table, prediction = finding.table, finding.prediction
+    shape = "" if prediction.orientation == "upright" else prediction.orientation
+    if (key := prediction.key) is None:
+        return heading(table), len(table.rows), "none", table.kind.replace("data", shape), ""
+    label, kind = (
+        column_labels(table.column_names, key.columns),
+        key.kind + (shape and f", {shape}"),
+    )
+    return heading(table), len(table.rows), label, kind, f"{key.probability:.2f}"
 
 
 def _in_words(finding: "Finding") -> Iterable[str]:

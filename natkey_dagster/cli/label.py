@@ -38,14 +38,14 @@ def label(
     pages: PagesOption = None,
     home: HomeOption = None,
 ) -> None:
-    """Say what the keys of the least certain tables are. Each answer is saved at once."""
-    from natkey_dagster.outputs.labelling import apply_labels, least_certain
+    """Label the tables whose keys settle the most others. Each answer is saved at once."""
+    from natkey_dagster.outputs.labelling import apply_labels, worth_labelling
     from natkey_dagster.outputs.selection import Selection
     from natkey_dagster.store.home import Home
 
     selection = Selection.of(Home.at(home), wiki, pages or ())
     apply_labels(selection.home)
-    if not (tables := least_certain(selection, count)):
+    if not (tables := worth_labelling(selection, count)):
         say("There are no tables to label.")
         return
     say(HELP)
@@ -58,7 +58,7 @@ def label(
     finally:
         say(f"\nLabels saved in {selection.home.labels}: {len(saved)}.")
         if apply_labels(selection.home):
-            say("They now stand in for the predictions, and `natkey train` will learn from them.")
+            say("They now stand for their tables, and for all others with the same headers.")
 
 
 def _interview(home: "Home", tables: Sequence["Standing"], saved: set[int]) -> None:

@@ -1,13 +1,16 @@
 """natkey train"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from natkey_dagster.cli.options import HomeOption
 from natkey_dagster.cli.output import print_grid
 from natkey_dagster.progress import say
+
+if TYPE_CHECKING:
+    from natkey_dagster.store.home import Home
 
 LabelsArgument = Annotated[
     list[Path] | None,
@@ -31,7 +34,10 @@ def train_keys(
     dumps: DumpsOption = None,
     authors: AuthorsOption = False,
     fresh: Annotated[
-        bool, typer.Option("--fresh", help="Leave out the labels that the active model keeps.")
+        bool,
+        typer.Option(
+            "--fresh", help="Leave out the home's labels. Alone, this restores the shipped model."
+        ),
     ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Activate the new model without cross-validation.")
@@ -46,16 +52,19 @@ def train_keys(
     home: HomeOption = None,
 ) -> None:
     """Train the key model, and make it the active one if it is no worse in cross-validation."""
-    from natkey_dagster.keys.fitting import Hyperparameters
+    from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
     from natkey_dagster.store.home import Home
     from natkey_dagster.training.keys.labels import TrainingSet, label_files
-    from natkey_dagster.training.keys.training import build as build_model
     from natkey_dagster.training.keys.training import train as train_model
 
     opened = Home.at(home)
     paths = label_files(opened, labels or [], authors)
     if build:
-        model = build_model(paths, dumps, build, Hyperparameters())
+        from natkey_dagster.keys.labels import read_labels
+        from natkey_dagster.training.keys.building import build as build_model
+
+        label_sets = (each for path in paths for each in read_labels(path, dumps))
+        model = build_model(label_sets, build, Hyperparameters())
         print(f"Model {model.id} of {sum(model.about['tables'].values()):,} tables is in {build}.")
         return
     training = train_model(
@@ -68,5 +77,19 @@ def train_keys(
         ]
         print_grid(["Held-out labels", "Tables", "F1 before", "F1 after"], rows)
     print(training.verdict)
-    if training.is_new and training.is_active:
-        say("`natkey run --refresh` predicts the stored tables again with it.")
+    if training.is_active:
+        _show_changes(opened)
+
+
+def _show_changes(home: "Home") -> None:
+    from natkey_dagster.store.key_models import active_key_model
+    from natkey_dagster.training.keys.impact import key_changes
+
+    if not (changes := key_changes(home, active_key_model(home))):
+        return
+    moved = changes.total() - changes["kept"]
+    print(
+        f"{moved:,} of {changes.total():,} stored keys would change: {changes['changed']:,} to "
+        f"other columns, {changes['gained']:,} gained, {changes['lost']:,} lost."
+    )
+    say("`natkey run --refresh` predicts the stored tables again with this model.")

@@ -9,8 +9,10 @@ import polars as pl
 import xxhash
 
 from natkey_dagster.atomic import replacing
+from natkey_dagster.keys.candidates import Candidates, Columns, padded, set_hashes
 from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.scoring import Columns, Picks
+from natkey_dagster.keys.ragged import ABSENT, Ragged, distinct, is_among, tagged
+from natkey_dagster.keys.scoring import Picks
 
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -21,31 +23,37 @@ LABEL_SCHEMA = pl.Schema(
         "wiki": pl.String(),
         "page": pl.Int64(),
         "is_data": pl.Boolean(),
+        "header": pl.String(),
+        "digest": pl.Int64(),
         "global_keys": pl.List(pl.List(pl.Int32)),
         "local_keys": pl.List(pl.List(pl.Int32)),
     }
 )
-AUTHORS, TABLES, HISTORIES, EXPORTS, USER = "authors", "tables", "histories", "exports", "user"
-"""The sources of labels: the three formats, made-up exports, and whatever a user adds."""
-TRUSTED = (AUTHORS, EXPORTS, USER)
-"""Those that no model labelled."""
+AUTHORS, TABLES, HISTORIES, VARIED = "authors", "tables", "histories", "varied"
+EXPORTS, USER = "exports", "user"
+"""The sources of labels: four shipped sets, made-up exports, and whatever a user adds."""
 
 
 @dataclass(frozen=True)
 class Examples:
     labels: pl.DataFrame
-    """One row per table, in LABEL_SCHEMA. `page` is a hash of the page's title.
+    """One row per table, in LABEL_SCHEMA. `page` is a hash of the page's title, and `digest` one
+    of the table's header and cells.
 
     Infoboxes and layout tables are not `is_data`. They are learnt from, since a reader does not
     mark every one, but as in prediction they never get a key.
     """
     features: pl.DataFrame
-    """From `describe`; `subject` is a row of `labels`."""
+    """From `describe`; `target` is a row of `labels`."""
 
     @classmethod
     def shipped(cls) -> "Examples":
         """What the shipped model was trained on."""
         return cls.load(SHIPPED)
+
+    @staticmethod
+    def shipped_labels() -> pl.DataFrame:
+        return pl.read_parquet(SHIPPED / "labels.parquet", glob=False)
 
     @classmethod
     def load(cls, folder: Path) -> "Examples":
@@ -59,7 +67,7 @@ class Examples:
     def save(self, folder: Path) -> None:
         for name, frame in (("labels", self.labels), ("features", self.features)):
             with replacing(folder / f"{name}.parquet") as scratch:
-                frame.write_parquet(scratch, compression_level=12)
+                frame.write_parquet(scratch, compression_level=15)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -67,14 +75,14 @@ class Examples:
     def __add__(self, later: "Examples") -> "Examples":
         """Both sets. Of two labels with one id, the later stays."""
         alike = later.features.select(self.features.columns)
-        shifted = alike.with_columns(pl.col("subject") + len(self))
+        shifted = alike.with_columns(pl.col("target") + len(self))
         both = Examples(pl.concat([self.labels, later.labels]), pl.concat([self.features, shifted]))
         return both.where(both.labels["id"].is_last_distinct().to_numpy())
 
     def where(self, kept: np.ndarray) -> "Examples":
-        subjects = self.features["subject"].to_numpy()
-        renumbered = pl.Series((np.cumsum(kept) - 1)[subjects], dtype=pl.Int32)
-        features = self.features.with_columns(subject=renumbered).filter(kept[subjects])
+        targets = self.features["target"].to_numpy()
+        renumbered = pl.Series((np.cumsum(kept) - 1)[targets], dtype=pl.Int32)
+        features = self.features.with_columns(target=renumbered).filter(kept[targets])
         return Examples(self.labels.filter(kept), features)
 
     def is_from(self, *sources: str) -> np.ndarray:
@@ -87,7 +95,7 @@ class Examples:
     @cached_property
     def pages(self) -> np.ndarray:
         """The page of each table in `described`."""
-        return self.labels["page"].to_numpy()[self.described.subjects]
+        return self.labels["page"].to_numpy()[self.described.targets]
 
     @cached_property
     def keys(self) -> dict[str, list[set[tuple[int, ...]]]]:
@@ -99,30 +107,37 @@ class Examples:
         either = [one | other for one, other in zip(global_keys, local_keys, strict=True)]
         return {"global": global_keys, "local": local_keys, "any": either}
 
-    def is_key(self, kind: str) -> np.ndarray:
+    def is_key(self, candidates: Candidates, kind: str = "any") -> np.ndarray:
         """For each candidate of `described`, whether it is a labelled key of this kind."""
-        candidates = self.described.frame.select("subject", "columns").with_row_index()
-        names = ("global_keys", "local_keys") if kind == "any" else (f"{kind}_keys",)
-        keys = self.labels.select(columns=pl.concat_list(names)).with_row_index("subject")
-        keys = keys.explode("columns").cast({"subject": pl.Int32})
-        flags = np.zeros(len(candidates), dtype=bool)
-        flags[candidates.join(keys, on=["subject", "columns"], how="semi")["index"]] = True
-        return flags
+        targets, positions = self._key_positions(kind)
+        keys = distinct(tagged(targets, set_hashes(positions)))
+        own = candidates.tables.spread(self.described.targets)
+        return is_among(tagged(own, set_hashes(candidates.positions)), keys)
 
-    def picks(self, probability: np.ndarray, kind: str) -> Picks:
+    def is_in_key(self, of_several: bool) -> np.ndarray:
+        """For each column, whether it is a key, or else part of a key of several columns."""
+        targets, positions = self._key_positions("any")
+        is_kept = (positions != ABSENT) & ((positions[:, 1:2] != ABSENT) == of_several)
+        members = distinct((targets[:, None] << 32 | positions)[is_kept])
+        columns = self.described.columns
+        own = columns.spread(self.described.targets).astype(np.int64)
+        return is_among(own << 32 | columns.place, members)
+
+    def _key_positions(self, kind: str) -> tuple[np.ndarray, np.ndarray]:
+        keys = self.keys[kind]
+        flat = [key for each in keys for key in each]
+        return Ragged(list(map(len, keys))).run, padded(flat, at_least=2)
+
+    def picks(self, candidates: Candidates, probability: np.ndarray, kind: str) -> Picks:
         """Each table's most probable candidate, judged against its keys of this kind."""
-        described = self.described
-        best = described.candidates.argmax(probability)
+        best, targets = candidates.tables.argmax(probability), self.described.targets
         columns: list[Columns] = [()] * len(self)
-        for subject, candidate in zip(described.subjects, best, strict=True):
-            columns[subject] = described.columns_of(candidate)
+        for target, candidate in zip(targets, best, strict=True):
+            columns[target] = candidates.columns_of(candidate)
         of_tables = np.zeros(len(self))
-        of_tables[described.subjects] = probability[best]
+        of_tables[targets] = probability[best]
         of_tables *= self.labels["is_data"].to_numpy()
         return Picks.judged(columns, of_tables, self.keys[kind])
-
-    def of_candidates(self, per_table: np.ndarray) -> np.ndarray:
-        return self.described.candidates.spread(per_table[self.described.subjects])
 
     def folds(self, count: int, by: str = "page", seed: int = 0) -> np.ndarray:
         """For each table, its fold. Tables that agree on the label column `by` stay together."""
@@ -131,7 +146,6 @@ class Examples:
 
     @cached_property
     def version(self) -> str:
-        """A hash of the labels and of their features."""
-        digest = xxhash.xxh3_64(self.labels.write_ndjson().encode())
-        digest.update(self.features.select(pl.col(pl.Float32).fill_null(-1)).to_numpy().tobytes())
-        return digest.hexdigest()
+        """A hash of the labels and their tables, in whatever order they were given."""
+        labelled = self.labels.select("id", "digest", "global_keys", "local_keys").sort("id")
+        return xxhash.xxh3_64_hexdigest(labelled.write_ndjson().encode())

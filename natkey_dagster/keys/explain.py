@@ -2,22 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from natkey_dagster.histories.history import History
-from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.features import Subject, describe
-from natkey_dagster.keys.model import Chances, KeyModel
+from natkey_dagster.keys.decision import Probabilities
+from natkey_dagster.keys.features import PredictionTarget, describe
+from natkey_dagster.keys.model import KeyModel, in_batches
 from natkey_dagster.keys.prediction import Key, Prediction
+from natkey_dagster.keys.reasons import Evidence, evidence_of, reasons_for, why_unmeasured
 from natkey_dagster.tables.table import Table
 
 RUNNERS_UP = 3
-SMALLEST_CHANCE = 0.01
-
-Row = dict[str, Any]
+SMALLEST_PROBABILITY = 0.01
 
 
 class Duplicate(NamedTuple):
@@ -25,7 +23,7 @@ class Duplicate(NamedTuple):
 
     value: tuple[str, ...]
     rows: tuple[int, ...]
-    """Indexes into the rows of the subject's table."""
+    """Indexes into the table's rows."""
 
 
 class Explanation(NamedTuple):
@@ -43,43 +41,29 @@ class Explanation(NamedTuple):
         return self.prediction.key
 
 
-def explain(
-    subject: Subject, features: pl.DataFrame, model: KeyModel, min_precision: float | None = None
-) -> Explanation:
-    """`features` are the rows of this one subject."""
-    alone = features.with_columns(subject=pl.lit(0, pl.Int32))
-    return explain_all([subject], alone, model, min_precision)[0]
+class _Judgement(NamedTuple):
+    prediction: Prediction
+    ranked: list[Key]
+    follows_label: bool
 
 
-def explain_all(
-    subjects: Sequence[Subject],
-    features: pl.DataFrame,
-    model: KeyModel,
-    min_precision: float | None = None,
+def explain_newest(
+    histories: Sequence[History], model: KeyModel, min_precision: float | None = None
 ) -> list[Explanation]:
-    """One explanation per subject, from one call of the model."""
-    explanations = [
-        Explanation(Prediction(), [_why_none(each.version.table)], [], [], {}) for each in subjects
+    """Why the newest version of each history has its key.
+
+    The key may have been chosen on a longer version. All that is said is true of the newest.
+    """
+    judged = list(map(PredictionTarget.newest, histories))
+    judgements = dict(_judgements(judged, model, min_precision))
+    shown = [PredictionTarget(history, history.versions[-1]) for history in histories]
+    evidence = evidence_of(shown, model)
+    return [
+        _explain(target, judged[at], judgements[at], evidence.get(at, []))
+        if at in judgements
+        else Explanation(Prediction(), [why_unmeasured(target.version.table)], [], [], {})
+        for at, target in enumerate(shown)
     ]
-    if features.is_empty():
-        return explanations
-    described = Described(features)
-    chances = model.chances(described, worth_a_kind=SMALLEST_CHANCE)
-    predictions = model.decide(described, chances, min_precision)
-    best = described.candidates.argmax(chances.of_key)
-    evidence = pl.DataFrame({name: each[best] for name, each in chances.evidence.items()})
-    candidates = described.frame[best].hstack(evidence).iter_rows(named=True)
-    for table, (row, prediction) in enumerate(zip(candidates, predictions, strict=True)):
-        ranked = _ranked(described, chances, table)
-        subject = subjects[row["subject"]]
-        explanations[row["subject"]] = _explain(subject.version.table, row, prediction, ranked)
-    return explanations
-
-
-def explain_newest(histories: Sequence[History], model: KeyModel) -> list[Explanation]:
-    """Why the newest version of each history has its key."""
-    subjects = [Subject(h, h.representatives()[h.versions[-1].schema]) for h in histories]
-    return explain_all(subjects, describe(subjects), model)
 
 
 def duplicates_of(table: Table, columns: Sequence[int]) -> list[Duplicate]:
@@ -96,85 +80,48 @@ def context_of(table: Table, key: Key) -> dict[str, str]:
     return {name: text for name in places if (text := getattr(table, name))}
 
 
-def _explain(table: Table, row: Row, prediction: Prediction, ranked: list[Key]) -> Explanation:
-    if (key := prediction.key) is None:
-        reason = (
-            f"No candidate is likely enough: the best has a chance of {prediction.uncertainty:.0%}."
-        )
-        return Explanation(
-            prediction, [reason, *_uniqueness(row, "The best")], ranked[:RUNNERS_UP], [], {}
-        )
-    reasons = [*_uniqueness(row), *_content(row), *_over_time(row), *_elsewhere(row)]
-    if key.kind == "global":
-        reasons.append("It is global: its values are likely to name the same things on any page.")
+def _judgements(
+    targets: Sequence[PredictionTarget], model: KeyModel, min_precision: float | None
+) -> Iterator[tuple[int, _Judgement]]:
+    for described in in_batches(describe(targets)):
+        probabilities, carried = model.predict_proba(described), model.precedents.keys_of(described)
+        for table, prediction in enumerate(model.decide(probabilities, min_precision)):
+            judgement = _Judgement(prediction, _ranked(probabilities, table), table in carried)
+            yield int(described.targets[table]), judgement
+
+
+def _ranked(probabilities: Probabilities, table: int) -> list[Key]:
+    tables = probabilities.candidates.tables
+    own = np.arange(tables.starts[table], tables.ends[table])
+    best = own[np.argsort(-probabilities.of_key[own], kind="stable")]
+    return [key for key in probabilities.keys(best) if key.probability >= SMALLEST_PROBABILITY]
+
+
+def _explain(
+    shown: PredictionTarget,
+    judged: PredictionTarget,
+    judgement: _Judgement,
+    evidence: list[Evidence],
+) -> Explanation:
+    prediction, ranked, follows_label = judgement
+    table, key = shown.version.table, prediction.key
+    if follows_label:
+        reasons = ["A table with these headers was labelled so."]
+    elif key:
+        reasons = []
+    elif ranked:
+        reasons = [
+            f"No candidate is likely enough: the best has a chance of {ranked[0].probability:.0%}."
+        ]
     else:
-        reasons.append("It is local: its values name a row only together with the table's context.")
+        reasons = ["No set of columns both tells the rows apart and looks like a key."]
+    reasons += reasons_for(shown, prediction, evidence)
+    if judged.version.table.rows != table.rows:
+        reasons.append(
+            f"It was judged on its longest version, of revision {judged.version.revision_id}."
+        )
+    others = [each for each in ranked if not key or each.columns != key.columns][:RUNNERS_UP]
+    if key is None:
+        return Explanation(prediction, reasons, others, [], {})
     duplicates = duplicates_of(table, key.columns)
-    return Explanation(prediction, reasons, ranked[1:], duplicates, context_of(table, key))
-
-
-def _ranked(described: Described, chances: Chances, table: int) -> list[Key]:
-    first, last = described.candidates.starts[table], described.candidates.ends[table]
-    order = first + np.argsort(-chances.of_key[first:last], kind="stable")[: RUNNERS_UP + 1]
-    return [
-        chances.key(described, each) for each in order if chances.of_key[each] >= SMALLEST_CHANCE
-    ]
-
-
-def _why_none(table: Table) -> str:
-    if table.kind != "data":
-        return f"Only data tables have keys, and this one is of the kind {table.kind}."
-    return "The table has no data rows."
-
-
-def _uniqueness(row: Row, name: str = "It") -> Iterator[str]:
-    rows, values = int(row["rows"]), int(row["distinct"])
-    if rows == 1:
-        yield "The table has one row, so uniqueness says nothing."
-    elif values == rows:
-        yield f"{name} tells all {rows:,} rows apart."
-    else:
-        yield f"{name} has {values:,} different values in {rows:,} rows."
-    if row["arity"] > 1 and row["unique_columns"] == 0:
-        yield "No single column is unique."
-    elif row["arity"] == 1 and values == rows > 1 and row["unique_columns"] == 1:
-        yield "No other column is unique."
-
-
-def _content(row: Row) -> Iterator[str]:
-    if row["arity"] > 1:
-        return
-    traits = {
-        "linked": "are links",
-        "row_headers": "are row headers",
-        "page_names": "are titles of pages",
-        "years": "are years",
-        "seasons": "are seasons",
-        "dates": "are dates",
-        "ranking_steps": "count up by one",
-        "proper_names": "look like names",
-    }
-    if found := [text for name, text in traits.items() if (row[name] or 0) > row["rows"] / 2]:
-        yield f"Most of its cells {' and '.join(found)}."
-    if row["blanks"]:
-        yield f"Blank cells: {row['blanks']:,.0f}."
-    if row["position"] == 0:
-        yield "It is the first column."
-    if row["key_words"] > 1:
-        yield "Columns with such a header and such values are often keys in the labelled tables."
-
-
-def _over_time(row: Row) -> Iterator[str]:
-    if row["other_occurrences"]:
-        unique, versions = int(row["unique_versions"]), int(row["other_occurrences"]) + 1
-        yield f"It is unique in {unique:,} of the {versions:,} versions that have it."
-        updates = f"{row['isolated_updates']:,.0f}" if row["isolated_updates"] else "None"
-        yield f"{updates} of its values changed while the rest of the row stayed."
-
-
-def _elsewhere(row: Row) -> Iterator[str]:
-    if (matches := row["matches_levenshtein_low"]) > 0:
-        keyness = row["spatial_keyness_levenshtein_low"]
-        yield f"It is the key of {keyness:,.0f} of {matches:,.0f} tables with similar headers."
-    if row["references_70"]:
-        yield f"Columns of other tables that hold 70% of its values: {row['references_70']:,.0f}."
+    return Explanation(prediction, reasons, others, duplicates, context_of(table, key))

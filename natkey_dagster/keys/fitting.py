@@ -1,130 +1,89 @@
 """Fit a key model to examples. Every part that feeds another is scored on tables it did not see."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.examples import AUTHORS, TRUSTED, USER, Examples
+from natkey_dagster.keys.decision import Probabilities
+from natkey_dagster.keys.examples import AUTHORS, EXPORTS, USER, VARIED, Examples
 from natkey_dagster.keys.features import FEATURE_VERSION
-from natkey_dagster.keys.learning.classifier import Calibration, Classifier, Effort, Lesson
-from natkey_dagster.keys.learning.hiding import partly_hidden
-from natkey_dagster.keys.learning.inputs import (
-    Inputs,
-    among_rivals,
-    as_matrix,
-    measured_only,
-    model_inputs,
-    shortlist,
-)
-from natkey_dagster.keys.learning.kinds import Kinds, Traits
-from natkey_dagster.keys.learning.lexicon import Lexicon
-from natkey_dagster.keys.learning.neighbours import Neighbours
+from natkey_dagster.keys.learning.choice import Choice
+from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
+from natkey_dagster.keys.learning.inputs import own_inputs
+from natkey_dagster.keys.learning.kinds import Kinds
+from natkey_dagster.keys.learning.linear import TrainingData
+from natkey_dagster.keys.learning.priors import Priors
+from natkey_dagster.keys.learning.promise import Promise
+from natkey_dagster.keys.learning.set_inputs import set_inputs
 from natkey_dagster.keys.learning.thresholds import Thresholds
-from natkey_dagster.keys.learning.words import Wording, Words
-from natkey_dagster.keys.model import MODEL_FORMAT, WORTH_A_KIND, Chances, KeyModel
+from natkey_dagster.keys.learning.tokens import Tokens
+from natkey_dagster.keys.learning.variation import lots, partly_hidden, with_columns_moved
+from natkey_dagster.keys.model import MODEL_FORMAT, KeyModel
+from natkey_dagster.keys.precedents import Likeness, Precedents
+from natkey_dagster.keys.ragged import Ragged
 from natkey_dagster.keys.scoring import KINDS, f1_of
+from natkey_dagster.keys.search import search
+from natkey_dagster.progress import track
 
 FEWEST_TABLES = 20
-MOST_KERNEL_ROWS = 6_000
-SOURCE_WEIGHTS = {AUTHORS: 2.0, USER: 5.0}
-"""How much a table counts against one that a model labelled."""
-
-
-@dataclass(frozen=True)
-class Hyperparameters:
-    members: int = 4
-    """The model averages this many, and each is scored on the tables that it left out."""
-    trees: int = 60
-    """Per member. Training and prediction take time in proportion."""
-    epochs: int = 20
-    header_precision: float = 0.9
-    """What the header distances' thresholds are calibrated to."""
-
-    @property
-    def learning_rate(self) -> float:
-        """Fewer trees take longer steps."""
-        return 12 / (self.trees + 20)
-
-    @property
-    def kernel_rows(self) -> int:
-        """The most labelled keys that the kind is judged by."""
-        return min(100 * self.trees, MOST_KERNEL_ROWS)
-
-
-QUICK = Hyperparameters(members=2, trees=20, epochs=5)
+MOVED_SHARE = 0.4
+"""So many of the tables are also shown with their columns in another order."""
+KEY_WEIGHTS = {AUTHORS: 2.0, VARIED: 1.5, USER: 5.0}
+"""How much a table counts, if not once."""
+KIND_WEIGHTS = KEY_WEIGHTS | {AUTHORS: 0.0, EXPORTS: 0.3}
+"""The authors' labels often contradict the paper's definition of the kinds, and each other."""
+AUTHORS_KIND_WEIGHTS = KIND_WEIGHTS | {AUTHORS: 6.0}
 
 
 def fit_model(
-    examples: Examples, settings: Hyperparameters, header_thresholds: np.ndarray | None = None
+    examples: Examples, settings: Hyperparameters, priors: Priors | None = None
 ) -> KeyModel:
-    """`header_thresholds` are calibrated here unless they are given."""
-    about = _about(examples, settings)
-    examples = partly_hidden(examples)
-    described, chosen = examples.described, shortlist(examples.described)
-    weights = examples.of_candidates(table_weights(examples))
-    folds = examples.of_candidates(examples.folds(settings.members, seed=1))
-    lexicon = Lexicon.shipped()
-    wording = Wording.of(described, lexicon)
-    words, word_scores = Words.fit(examples, wording, weights, folds)
-    neighbours, spatial = _learn_neighbours(examples, settings, header_thresholds)
+    """With the shipped priors, unless others are given."""
+    about, priors = about_training(examples, settings), priors or KeyModel.shipped().priors
+    steps = iter(track(range(3), "Fitting the key model"))
+    examples, originals = _varied(examples, settings)
+    described, columns = examples.described, examples.described.columns
+    tokens, own = Tokens(described), own_inputs(described)
+    is_original = described.targets < originals
+    weights, folds = _weights(examples, KEY_WEIGHTS), examples.folds(settings.members, seed=1)
 
-    inputs = model_inputs(described, word_scores, spatial, chosen)
-    keys = Lesson(as_matrix(inputs), examples.is_key("any")[chosen], weights[chosen], folds[chosen])
-    kinds = keys._replace(is_true=examples.is_key("global")[chosen])
-    _check_variety(keys, kinds)
-    held_out = Chances.none(described)
-    is_key, calibration, held_out.of_key[chosen] = _learn_keys(keys, described, chosen, settings)
-    likely = keys.is_true | (held_out.of_key[chosen] >= WORTH_A_KIND)
-    traits = Traits.of(described, chosen[likely], measured_only(inputs, likely), wording, lexicon)
-    is_trusted = examples.of_candidates(examples.is_from(*TRUSTED))[chosen[likely]]
-    kind, held_out.of_global[chosen[likely]] = Kinds.fit(
-        traits, kinds.where(likely), keys.is_true[likely], is_trusted, settings.kernel_rows
+    def data(layout: Ragged, is_true: np.ndarray, of_tables: np.ndarray) -> TrainingData:
+        return TrainingData(is_true, *map(layout.spread, (of_tables, folds[described.targets])))
+
+    next(steps)
+    singles = data(columns, examples.is_in_key(of_several=False), weights)
+    _check_variety(singles)
+    known, is_part = own | priors.scores(tokens), examples.is_in_key(of_several=True)
+    promise, of_columns, odds = Promise.cross_fit(
+        described, tokens, known, singles, is_part, settings
     )
 
-    picks = {kind: examples.picks(held_out.of(kind), kind) for kind in KINDS}
-    thresholds = Thresholds.fit(picks, examples.labels["source"].to_numpy())
-    about["held_out"] = {
-        f"held_out_{kind}_f1": f1_of(picks[kind].outcomes(thresholds.of(kind))) for kind in KINDS
-    }
-    return KeyModel(about, lexicon, words, neighbours, is_key, calibration, kind, thresholds)
+    next(steps)
+    found = search(described, odds)
+    candidates, inputs = found.candidates, set_inputs(found, of_columns, odds)
+    keys = data(candidates.tables, examples.is_key(candidates), weights)
+    _check_variety(keys)
+    choice, of_key = Choice.cross_fit(found, tokens, inputs, keys, settings)
+
+    next(steps)
+    by_source = AUTHORS_KIND_WEIGHTS if settings.kinds_from_authors else KIND_WEIGHTS
+    kind_weights = _weights(examples, by_source) * is_original
+    are_global = data(candidates.tables, examples.is_key(candidates, "global"), kind_weights)
+    are_global = are_global._replace(weights=are_global.weights * keys.is_true)
+    kinds, of_global = Kinds.cross_fit(candidates, tokens, own, are_global)
+
+    next(steps, None)
+    held_out = Probabilities(candidates, of_key, of_global)
+    thresholds, about["held_out"] = _thresholds(examples, originals, held_out)
+    precedents = Precedents(Likeness(), [], [], [])
+    return KeyModel(about, priors, promise, choice, kinds, thresholds, precedents).identified()
 
 
-def table_weights(examples: Examples) -> np.ndarray:
-    return np.array([SOURCE_WEIGHTS.get(source, 1.0) for source in examples.labels["source"]])
-
-
-def _learn_neighbours(
-    examples: Examples, settings: Hyperparameters, thresholds: np.ndarray | None
-) -> tuple[Neighbours, Inputs]:
-    """Training sees no neighbour from a table's own page, since a new page has none either."""
-    by_page = Neighbours.of(examples, examples.pages)
-    by_page = by_page.calibrated(settings.header_precision, thresholds)
-    by_history = Neighbours.of(examples, examples.described.histories)
-    spatial = by_page.features(examples.described, examples.pages)
-    return replace(by_history, thresholds=by_page.thresholds), spatial
-
-
-def _learn_keys(
-    lesson: Lesson, described: Described, chosen: np.ndarray, settings: Hyperparameters
-) -> tuple[Classifier, Calibration, np.ndarray]:
-    effort = Effort(settings.trees, settings.learning_rate, settings.epochs, decay=0.2)
-    classifier, log_odds = Classifier.fit(lesson, effort)
-    rivalry = among_rivals(described, chosen, log_odds)
-    calibration = Calibration.fit(rivalry, lesson.is_true, lesson.weights)
-    return classifier, calibration, calibration(rivalry)
-
-
-def _check_variety(keys: Lesson, kinds: Lesson) -> None:
-    for flags in (~keys.is_true, kinds.is_true, keys.is_true & ~kinds.is_true):
-        if len(np.unique(keys.folds[flags])) < 2:
-            raise InputError("Too few labels to learn from: each kind of key needs several pages.")
-
-
-def _about(examples: Examples, settings: Hyperparameters) -> dict[str, object]:
-    if (count := examples.features["subject"].n_unique()) < FEWEST_TABLES:
+def about_training(examples: Examples, settings: Hyperparameters) -> dict[str, Any]:
+    if (count := examples.features["target"].n_unique()) < FEWEST_TABLES:
         raise InputError(f"{count} labelled data tables are too few; it takes {FEWEST_TABLES}.")
     return {
         "format": MODEL_FORMAT,
@@ -132,6 +91,43 @@ def _about(examples: Examples, settings: Hyperparameters) -> dict[str, object]:
         "libraries": {name: version(name) for name in ("numpy", "polars", "scikit-learn")},
         "data_version": examples.version,
         "tables": dict(examples.labels["source"].value_counts().iter_rows()),
-        "max_arity": max(3, int(examples.described.arity.max())),
-        "settings": asdict(settings),
+        "settings": asdict(settings) | {"without": list(settings.without)},
     }
+
+
+def _varied(examples: Examples, settings: Hyperparameters) -> tuple[Examples, int]:
+    """The examples to learn from, and how many of them come before the copies."""
+    if "exports" in settings.without:
+        examples = examples.where(~examples.is_from(EXPORTS))
+    originals = len(examples)
+    if "moves" not in settings.without:
+        examples += with_columns_moved(examples.where(lots(examples, draw=9) < MOVED_SHARE))
+    return partly_hidden(examples), originals
+
+
+def _weights(examples: Examples, by_source: dict[str, float]) -> np.ndarray:
+    """For each described table."""
+    sources = examples.labels["source"].gather(examples.described.targets)
+    return np.array([by_source.get(source, 1.0) for source in sources])
+
+
+def _thresholds(
+    examples: Examples, originals: int, held_out: Probabilities
+) -> tuple[Thresholds, dict[str, float]]:
+    """Also the F1 that they give. Neither copies nor made-up tables count, unless all are."""
+    is_real = (np.arange(len(examples)) < originals) & ~examples.is_from(EXPORTS)
+    is_scored = is_real if is_real.any() else ~is_real
+    picks = {
+        kind: examples.picks(held_out.candidates, held_out.of(kind), kind).where(is_scored)
+        for kind in KINDS
+    }
+    thresholds = Thresholds.fit(picks, examples.labels["source"].to_numpy()[is_scored])
+    return thresholds, {
+        f"held_out_{kind}_f1": f1_of(picks[kind].outcomes(thresholds.of(kind))) for kind in KINDS
+    }
+
+
+def _check_variety(data: TrainingData) -> None:
+    for flags in (data.is_true, ~data.is_true):
+        if len(np.unique(data.folds[flags])) < 2:
+            raise InputError("Too few labels to learn from: they must be on several pages.")

@@ -10,7 +10,7 @@ from typing import Any
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories.history import History, Version
-from natkey_dagster.keys.features import Subject
+from natkey_dagster.keys.features import PredictionTarget
 from natkey_dagster.keys.labels import Label
 from natkey_dagster.tables.table import Markup, Table
 
@@ -19,7 +19,7 @@ ARCHIVE_FORMAT = 1
 
 
 def save_labels(folder: Path, labels: Iterable[Label]) -> None:
-    lines = "".join(json.dumps(_record(label), default=_fields) + "\n" for label in labels)
+    lines = "".join(to_line(label) + "\n" for label in labels)
     write_atomically(folder / ARCHIVE_FILE, gzip.compress(lines.encode(), 6, mtime=0))
 
 
@@ -27,7 +27,7 @@ def load_labels(folder: Path) -> list[Label]:
     path = folder / ARCHIVE_FILE
     try:
         with gzip.open(path) as lines:
-            return [_label(json.loads(line)) for line in lines]
+            return list(map(from_line, lines))
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"{path}: the model's labels cannot be read ({error}). "
@@ -35,23 +35,25 @@ def load_labels(folder: Path) -> list[Label]:
         ) from error
 
 
-def _record(label: Label) -> dict[str, Any]:
-    history, version = label.subject
+def to_line(label: Label) -> str:
+    record = label._asdict()
+    history, version = record.pop("target")
     subject = {"history": history, "version": history.versions.index(version)}
-    return {"format": ARCHIVE_FORMAT, **label._asdict(), "subject": subject}
+    return json.dumps({"format": ARCHIVE_FORMAT, **record, "subject": subject}, default=_fields)
+
+
+def from_line(line: str | bytes) -> Label:
+    record = json.loads(line)
+    if record.pop("format") != ARCHIVE_FORMAT:
+        raise ValueError("a later natkey wrote them")
+    subject = record.pop("subject")
+    versions = list(map(_version, subject["history"]["versions"]))
+    history = History(**subject["history"] | {"versions": versions})
+    return Label(**record, target=PredictionTarget(history, versions[subject["version"]]))
 
 
 def _fields(part: Any) -> dict[str, Any]:
     return {field.name: getattr(part, field.name) for field in fields(part)}
-
-
-def _label(record: dict[str, Any]) -> Label:
-    if record.pop("format") != ARCHIVE_FORMAT:
-        raise ValueError("a later natkey wrote them")
-    stored = record["subject"]["history"]
-    history = History(**stored | {"versions": list(map(_version, stored["versions"]))})
-    subject = Subject(history, history.versions[record["subject"]["version"]])
-    return Label(**record)._replace(subject=subject)
 
 
 def _version(record: dict[str, Any]) -> Version:

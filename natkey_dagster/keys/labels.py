@@ -9,20 +9,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
+import xxhash
 
 from natkey_dagster.corpus.references import Corpus, corpus_of
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories.dump import read_histories
 from natkey_dagster.keys.examples import AUTHORS, HISTORIES, LABEL_SCHEMA, TABLES, Examples
-from natkey_dagster.keys.features import Subject, describe, name_hash
+from natkey_dagster.keys.features import PredictionTarget, describe
+from natkey_dagster.keys.measures.context import header_text
+from natkey_dagster.keys.measures.references import with_references
 from natkey_dagster.progress import say, track
 from natkey_dagster.tables.compression import open_binary
 from natkey_dagster.tables.files import read_file
 from natkey_dagster.tables.jsonl import from_record
 
 Keys = list[list[int]]
-
-USUAL_ARITY, LARGEST_ARITY = 3, 6
 
 _AUTHORS_FILE = re.compile(rb'\s*\{\s*"tables"\s*:')
 _HISTORY_LABEL = re.compile(rb'\s*\{(?![^\n]*"rows"\s*:)[^\n]*"dump"\s*:')
@@ -33,7 +34,7 @@ class Label(NamedTuple):
     id: str
     source: str
     wiki: str
-    subject: Subject
+    target: PredictionTarget
     global_keys: Keys
     local_keys: Keys
 
@@ -44,30 +45,14 @@ class LabelSet(NamedTuple):
     labels: list[Label]
     corpus: Corpus | None = None
 
-    def examples(self, max_arity: int) -> Examples:
-        rows = [
-            (
-                label.id,
-                label.source,
-                label.wiki,
-                name_hash(label.subject.version.table.page_title or label.subject.history.id),
-                label.subject.version.table.kind == "data",
-                [sorted(set(key)) for key in label.global_keys],
-                [sorted(set(key)) for key in label.local_keys],
-            )
-            for label in self.labels
-        ]
-        features = describe(
-            [_as_data(label.subject) for label in self.labels], self.corpus, max_arity
-        )
-        return Examples(pl.DataFrame(rows, LABEL_SCHEMA, orient="row"), features)
+    def examples(self) -> Examples:
+        targets = [_as_data(label.target) for label in self.labels]
+        features = with_references(describe(targets), targets, self.corpus)
+        return Examples(label_frame(self.labels), features)
 
 
-def arity_for(labels: Iterable[Label]) -> int:
-    """The largest arity worth describing: that of the longest key of adjacent columns."""
-    keys = (key for label in labels for key in label.global_keys + label.local_keys)
-    runs = [len(set(key)) for key in keys if key and max(key) - min(key) < len(set(key))]
-    return min(max([USUAL_ARITY, *runs]), LARGEST_ARITY)
+def label_frame(labels: Iterable[Label]) -> pl.DataFrame:
+    return pl.DataFrame(list(map(_label_row, labels)), LABEL_SCHEMA, orient="row")
 
 
 def read_labels(path: Path, dumps: Path | None = None) -> Iterator[LabelSet]:
@@ -78,11 +63,11 @@ def read_labels(path: Path, dumps: Path | None = None) -> Iterator[LabelSet]:
     with open_binary(path) as stream:
         head = stream.read(4096)
     if _AUTHORS_FILE.match(head):
-        yield _among_themselves(_read_authors(path))
+        yield among_themselves(_read_authors(path))
     elif _HISTORY_LABEL.match(head):
         yield from _read_history_labels(path, dumps)
     else:
-        yield _among_themselves(read_table_labels(path))
+        yield among_themselves(read_table_labels(path))
 
 
 def read_table_labels(path: Path) -> list[Label]:
@@ -97,17 +82,36 @@ def read_table_labels(path: Path) -> list[Label]:
         keys = table.global_keys or [], table.local_keys or []
         if not all(keys[0] + keys[1]):
             raise InputError(f"{path}: table {table.id} has a key without columns.")
-        labels.append(Label(str(table.id), TABLES, "", Subject.of(table), *keys))
+        labels.append(Label(str(table.id), TABLES, "", PredictionTarget.of(table), *keys))
     return labels
 
 
-def _as_data(subject: Subject) -> Subject:
-    table = replace(subject.version.table, kind="data")
-    return Subject(subject.history, replace(subject.version, table=table))
+def _label_row(label: Label) -> tuple[object, ...]:
+    history, table = label.target.history, label.target.version.table
+    return (
+        label.id,
+        label.source,
+        label.wiki,
+        _hash(table.page_title or history.id),
+        table.kind == "data",
+        header_text(table),
+        _hash(json.dumps([table.header, table.rows])),
+        [sorted(set(key)) for key in label.global_keys],
+        [sorted(set(key)) for key in label.local_keys],
+    )
 
 
-def _among_themselves(labels: list[Label]) -> LabelSet:
-    histories = {label.subject.history.id: label.subject.history for label in labels}
+def _hash(text: str) -> int:
+    return xxhash.xxh64_intdigest(text.encode(errors="replace")) >> 1
+
+
+def _as_data(target: PredictionTarget) -> PredictionTarget:
+    table = replace(target.version.table, kind="data")
+    return PredictionTarget(target.history, replace(target.version, table=table))
+
+
+def among_themselves(labels: list[Label]) -> LabelSet:
+    histories = {label.target.history.id: label.target.history for label in labels}
     return LabelSet(labels, corpus_of(histories.values()))
 
 
@@ -136,7 +140,9 @@ def _authors_label(record: dict[str, Any]) -> Label:
         }
     )
     keys = record["globalKeys"] or [], record["localKeys"] or []
-    return Label(f"{table.id}/{record['tableID']}", AUTHORS, "enwiki", Subject.of(table), *keys)
+    return Label(
+        f"{table.id}/{record['tableID']}", AUTHORS, "enwiki", PredictionTarget.of(table), *keys
+    )
 
 
 class _Address(NamedTuple):
@@ -196,10 +202,10 @@ def _labels_in(dump: Path, addresses: list[_Address]) -> LabelSet:
         found = page and page.find(address.revision_id, address.line)
         if found and found[1].table.width == address.width:
             history, version = found
-            subject = Subject(history, history.representatives()[version.schema])
+            target = PredictionTarget(history, history.representatives()[version.schema])
             name = f"{dump.name}/{address.revision_id}/{address.line}"
             labels.append(
-                Label(name, HISTORIES, wiki, subject, address.global_keys, address.local_keys)
+                Label(name, HISTORIES, wiki, target, address.global_keys, address.local_keys)
             )
     if skipped := len(addresses) - len(labels):
         say(f"{dump}: skipped {skipped} labels whose table is missing or has another width.")

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from natkey_dagster.tables.orientation import Orientation
+
 Kind = Literal["global", "local"]
 
 
@@ -20,3 +22,9 @@ class Prediction(NamedTuple):
     local_key: Key | None = None
     uncertainty: float = 0.0
     """From 0 to 1: the chance that `key`, be it a key or None, is the wrong answer."""
+    orientation: Orientation = "upright"
+    """Whether the table's entities are its rows or its columns, or it is a matrix. The keys are
+    sets of columns in any case."""
+    key_row: int | None = None
+    """Of a transposed table, the row that names its entities: an index of `rows`, or negative for
+    the header, whose last row is -1."""

@@ -54,10 +54,16 @@ class Ragged:
         is_best = items == self.spread(self.max(items))
         return self.reduce(np.minimum, np.where(is_best, np.arange(len(items)), len(items)))
 
-    def count_before(self, flags: np.ndarray) -> np.ndarray:
-        """For each item, how many earlier items of its run are flagged."""
-        before = np.cumsum(flags) - flags
+    def sum_before(self, counts: np.ndarray) -> np.ndarray:
+        """For each item, the sum of the earlier items of its run."""
+        before = np.cumsum(counts) - counts
         return before - before[self.starts[self.run]]
+
+    def rank(self, scores: np.ndarray) -> np.ndarray:
+        """For each item, its place in its run by falling score."""
+        ranks = np.empty(len(scores), dtype=np.int64)
+        ranks[np.lexsort((-scores, self.run))] = self.place
+        return ranks
 
     def shifted(self, items: np.ndarray, by: int, fill: float) -> np.ndarray:
         """For each item, the one `by` places later in its run, or `fill`."""
@@ -108,6 +114,16 @@ def is_among(tags: np.ndarray, ordered: np.ndarray) -> np.ndarray:
 
 def count_by_run(tags: np.ndarray, runs: int) -> np.ndarray:
     return np.bincount(run_of(tags), minlength=runs)
+
+
+def factorized(items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first index of each distinct item, and for each item which of those it is."""
+    order = np.argsort(items)
+    ordered = items[order]
+    is_new = np.append(True, ordered[1:] != ordered[:-1])[: len(items)]
+    which = np.empty(len(items), dtype=np.int64)
+    which[order] = np.cumsum(is_new) - 1
+    return np.minimum.reduceat(order, np.flatnonzero(is_new)), which
 
 
 def mixed(numbers: np.ndarray) -> np.ndarray:

@@ -6,11 +6,13 @@ counts it as a false positive only.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-Columns = tuple[int, ...]
+from natkey_dagster.keys.candidates import Columns
+
 KINDS = ("any", "global", "local")
 
 
@@ -50,6 +52,10 @@ class Picks:
         arrays = np.hstack([(part.probability, part.is_right, part.has_key) for part in parts])
         columns = [pick for part in parts for pick in part.columns]
         return cls(columns, arrays[0], arrays[1] > 0, arrays[2] > 0)
+
+    def where(self, kept: np.ndarray) -> "Picks":
+        columns = list(compress(self.columns, kept))
+        return Picks(columns, self.probability[kept], self.is_right[kept], self.has_key[kept])
 
     def answered(self, threshold: float | np.ndarray) -> np.ndarray:
         return (self.probability >= threshold) & (self.probability > 0)

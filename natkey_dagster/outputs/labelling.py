@@ -52,17 +52,22 @@ class Answer(NamedTuple):
         return cls([], keys) if standing.prediction["key_kind"] == "local" else cls(keys, [])
 
 
-def least_certain(selection: Selection, count: int) -> list[Standing]:
-    """Existing data tables, the least certain first. Labelled ones come only with their page."""
+def worth_labelling(selection: Selection, count: int) -> list[Standing]:
+    """Existing data tables, first those whose label would settle the most uncertainty, and those of
+    one row last. Labelled ones come only with their page."""
     with connect(selection.home) as database:
         candidates = [
-            (-record["uncertainty"], record["table_id"])
+            (not record["has_rows"], -record["worth"], record["table_id"])
             for wiki in selection.wikis
             for record in records(
-                database, "least_certain", wiki=wiki, page_ids=selection.page_ids(wiki), count=count
+                database,
+                "worth_labelling",
+                wiki=wiki,
+                page_ids=selection.page_ids(wiki),
+                count=count,
             )
         ]
-    table_ids = [table_id for _, table_id in sorted(candidates)[:count]]
+    table_ids = [table_id for *_, table_id in sorted(candidates)[:count]]
     chosen = selection.histories(pl.col("table_id").is_in(table_ids)) if table_ids else ()
     by_id = {keyed.history.id: Standing(keyed) for keyed in chosen}
     return [by_id[table_id] for table_id in table_ids]
@@ -90,7 +95,8 @@ def _file(home: Home, standing: Standing, table_id: str) -> Path:
 
 
 def apply_labels(home: Home) -> int:
-    """Publish anew the pages whose keys are not yet as labelled, and return how many they are."""
+    """Publish anew the pages whose keys are not yet as labelled, and those that have tables with
+    the same headers. Returns how many pages they are."""
     waiting = _pages_waiting(home)
     for wiki, page_ids in waiting.items():
         with Workers(1) as workers:
@@ -101,7 +107,7 @@ def apply_labels(home: Home) -> int:
 def _pages_waiting(home: Home) -> dict[str, set[int]]:
     labels = read_overrides(home)
     table_ids = [labelled.table_id for labelled in labels]
-    waiting = defaultdict(set)
+    waiting, headers = defaultdict(set), set()
     with connect(home) as database:
         for group in records(database, "labelled_keys", table_ids=table_ids):
             saved_as = label_id(group["table_id"], group["schema"])
@@ -109,7 +115,16 @@ def _pages_waiting(home: Home) -> dict[str, set[int]]:
             published = (group["is_label"], group["global_columns"], group["local_columns"])
             if label and published != (True, _columns(label.global_key), _columns(label.local_key)):
                 waiting[group["wiki"]].add(group["page_id"])
+                headers.add(_lowest_headers(group["column_names"]))
+        for alike in records(database, "pages_by_header") if headers else ():
+            if any(alike["column_names"]) and _lowest_headers(alike["column_names"]) in headers:
+                waiting[alike["wiki"]].update(alike["page_ids"])
     return waiting
+
+
+def _lowest_headers(column_names: list[str]) -> tuple[str, ...]:
+    """The same for all tables that a label carries to, whatever their columns' order."""
+    return tuple(sorted(name.rpartition(" / ")[2].casefold() for name in column_names))
 
 
 def _columns(key: Key | None) -> list[int] | None:

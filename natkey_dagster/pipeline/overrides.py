@@ -8,6 +8,7 @@ from xxhash import xxh3_64_hexdigest
 
 from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.key_models import followed_labels
 from natkey_dagster.tables.files import read_file
 from natkey_dagster.tables.table import Table
 
@@ -45,8 +46,9 @@ def read_overrides(home: Home) -> Overrides:
 
 
 def labels_version(home: Home) -> str:
-    """A hash of the home's label files."""
-    return xxh3_64_hexdigest(b"".join(map(Path.read_bytes, sorted(home.labels.glob("*.jsonl")))))
+    """A hash of the home's label files, and of which of them carry to other tables."""
+    contents = map(Path.read_bytes, sorted(home.labels.glob("*.jsonl")))
+    return xxh3_64_hexdigest(b"".join([*contents, *map(str.encode, followed_labels(home))]))
 
 
 def _certain(table: Table) -> Prediction:

@@ -1,15 +1,19 @@
-"""A home's key models: each in a folder of its own, one of them active, all in MLflow."""
+"""A home's key models: each in a folder of its own, and one of them active."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+from xxhash import xxh3_64_hexdigest
 
 from natkey_dagster.atomic import write_atomically
-from natkey_dagster.keys.examples import SHIPPED
-from natkey_dagster.keys.model import MODEL_FILE, KeyModel
+from natkey_dagster.keys.model import KeyModel, OutdatedModelError
+from natkey_dagster.progress import say
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.tracking import mlflow_run
+from natkey_dagster.tables.files import read_file
 
-EXPERIMENT = REGISTERED_NAME = "key_model"
+if TYPE_CHECKING:
+    from natkey_dagster.keys.labels import Label
 
 
 def model_folder(home: Home, model_id: str) -> Path:
@@ -22,15 +26,46 @@ def active_folder(home: Home) -> Path | None:
     return model_folder(home, pointer.read_text().strip()) if pointer.exists() else None
 
 
-def active_key_model(home: Home) -> KeyModel:
+def trained_key_model(home: Home) -> KeyModel:
     """The model that the home last accepted, or else the shipped one."""
-    folder = active_folder(home)
-    return KeyModel.load(folder) if folder else KeyModel.shipped()
+    if (folder := active_folder(home)) is None:
+        return KeyModel.shipped()
+    try:
+        return KeyModel.load(folder)
+    except OutdatedModelError:
+        return _upgraded(home, folder)
+
+
+def active_key_model(home: Home) -> KeyModel:
+    """The trained model, following the labels that were saved in the home since, too."""
+    tables = (table for path in followed_labels(home).values() for table in read_file(path))
+    return trained_key_model(home).following(tables)
 
 
 def active_key_model_id(home: Home) -> str:
-    folder = active_folder(home)
-    return folder.name if folder else KeyModel.shipped().id
+    return trained_key_model(home).id
+
+
+def followed_labels(home: Home) -> dict[str, Path]:
+    """The home's label files by a hash of their content, without those that were set aside."""
+    aside = _set_aside(home).read_text().split() if _set_aside(home).exists() else []
+    return {digest: path for digest, path in _label_files(home).items() if digest not in aside}
+
+
+def set_labels_aside(home: Home, are_aside: bool) -> None:
+    """Those saved so far then stand for their own tables alone."""
+    if are_aside and (files := _label_files(home)):
+        write_atomically(_set_aside(home), "\n".join(files).encode())
+    else:
+        _set_aside(home).unlink(missing_ok=True)
+
+
+def keep(home: Home, model: KeyModel, labels: Sequence["Label"]) -> None:
+    from natkey_dagster.keys.label_archive import save_labels
+
+    if model.id != KeyModel.shipped().id:
+        save_labels(model_folder(home, model.id), labels)
+        model.save(model_folder(home, model.id))
 
 
 def activate(home: Home, model: KeyModel) -> None:
@@ -40,45 +75,31 @@ def activate(home: Home, model: KeyModel) -> None:
         write_atomically(_pointer(home), f"{model.id}\n".encode())
 
 
-def register(home: Home, model: KeyModel, metrics: dict[str, float], is_active: bool) -> str:
-    """Log the model and give it a version in MLflow's registry. Returns the run's id."""
-    is_shipped = model.id == KeyModel.shipped().id
-    with mlflow_run(home, EXPERIMENT, f"shipped {model.id}" if is_shipped else model.id) as run:
-        import mlflow
+def _upgraded(home: Home, folder: Path) -> KeyModel:
+    """A model of today's format from the old one's labels. The old folder stays as it is."""
+    from natkey_dagster.keys.adapting import adapted, as_own
+    from natkey_dagster.keys.examples import Examples
+    from natkey_dagster.keys.label_archive import load_labels
+    from natkey_dagster.keys.labels import LabelSet
 
-        mlflow.log_params({"model_id": model.id, **model.about["settings"], **_parameters(model)})
-        mlflow.log_metrics(model.about["held_out"] | metrics)
-        mlflow.set_tags({"activated": is_active, "shipped": is_shipped})
-        client = mlflow.MlflowClient()
-        if not client.search_registered_models(f"name = '{REGISTERED_NAME}'"):
-            client.create_registered_model(REGISTERED_NAME)
-        versions = client.search_model_versions(
-            f"name = '{REGISTERED_NAME}' and tags.id = '{model.id}'"
-        )
-        if not versions:
-            folder = SHIPPED if is_shipped else model_folder(home, model.id)
-            mlflow.log_artifact(str(folder / MODEL_FILE), "model")
-            source = mlflow.get_artifact_uri("model")
-            versions.append(
-                client.create_model_version(
-                    REGISTERED_NAME, source, run.info.run_id, {"id": model.id}
-                )
-            )
-        if is_active:
-            client.set_registered_model_alias(REGISTERED_NAME, "active", versions[0].version)
-        return run.info.run_id
+    say(f"An earlier natkey trained the key model {folder.name}. Learning its labels again.")
+    own = as_own(load_labels(folder))
+    examples = Examples.shipped() + LabelSet(own).examples()
+    model = adapted(own, examples, KeyModel.shipped().precedents.likeness)
+    if home.is_writable:
+        keep(home, model, own)
+        activate(home, model)
+    return model
 
 
-def _parameters(model: KeyModel) -> dict[str, Any]:
-    about = model.about
-    return {
-        **{name: about[name] for name in ("data_version", "format", "features", "max_arity")},
-        **about["libraries"],
-        **{f"{source}_tables": count for source, count in about["tables"].items()},
-        "thresholds": model.thresholds.best.tolist(),
-        "header_thresholds": model.neighbours.thresholds.tolist(),
-    }
+def _label_files(home: Home) -> dict[str, Path]:
+    paths = sorted(home.labels.glob("*.jsonl"))
+    return {xxh3_64_hexdigest(path.read_bytes()): path for path in paths}
 
 
 def _pointer(home: Home) -> Path:
     return home.models / "keys" / "active"
+
+
+def _set_aside(home: Home) -> Path:
+    return home.models / "keys" / "labels-set-aside"

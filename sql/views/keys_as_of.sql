@@ -26,5 +26,5 @@ SELECT
     wiki, page_title, table_id, section, caption, kind, row_count, column_names,
     key_columns, key_names, key_kind, probability,
     global_columns, global_probability, local_columns, local_probability,
-    uncertainty, model, page_id, schema, revision_id
+    uncertainty, model, page_id, schema, revision_id, orientation, key_row
 FROM page JOIN standing USING (wiki, page_id) JOIN predicted USING (wiki, page_id, table_id, schema)

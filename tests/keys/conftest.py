@@ -2,7 +2,8 @@ import pytest
 
 from natkey_dagster.histories.history import History, Version
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.features import Subject, describe
+from natkey_dagster.keys.features import PredictionTarget, describe
+from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.tables.table import Table
 
 
@@ -15,26 +16,40 @@ def small_base():
 
 @pytest.fixture
 def measure():
-    """The features of a table or subject, by candidate."""
+    """The features of each column of a table or target."""
 
-    def by_candidate(subject, corpus=None):
-        subject = Subject.of(subject) if isinstance(subject, Table) else subject
-        return {tuple(row["columns"]): row for row in describe([subject], corpus).to_dicts()}
+    def by_column(target):
+        return describe(
+            [PredictionTarget.of(target) if isinstance(target, Table) else target]
+        ).to_dicts()
 
-    return by_candidate
+    return by_column
+
+
+@pytest.fixture
+def key_of():
+    """The columns of a table's key, by the shipped model unless another is given."""
+
+    def predicted(table, model=None):
+        (prediction,) = (model or KeyModel.shipped()).predict(
+            describe([PredictionTarget.of(table)]), 1
+        )
+        return prediction.key and prediction.key.columns
+
+    return predicted
 
 
 @pytest.fixture
 def evolving():
     """The last of some versions, each given as rows and column ids."""
 
-    def subject(*states):
+    def target(*states):
         versions = [
             Version(Table(rows), ids, content_id=hash(str(rows)) or 1) for rows, ids in states
         ]
-        return Subject(History("evolving", versions), versions[-1])
+        return PredictionTarget(History("evolving", versions), versions[-1])
 
-    return subject
+    return target
 
 
 @pytest.fixture

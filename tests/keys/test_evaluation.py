@@ -3,18 +3,26 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from sklearn.base import clone
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.evaluation.baselines import BASELINES
+from natkey_dagster.keys.evaluation.estimators import KeyEstimator
+from natkey_dagster.keys.evaluation.neighbours import Neighbours
 from natkey_dagster.keys.evaluation.plan import Plan
 from natkey_dagster.keys.evaluation.protocols import PROTOCOLS, assign_folds, cross_validate
 from natkey_dagster.keys.evaluation.statistics import arity_distribution, gain_ratio
-from natkey_dagster.keys.evaluation.table_one import FAMILIES, families_of, table_one
+from natkey_dagster.keys.evaluation.table_one import (
+    FAMILIES,
+    families_of,
+    paper_candidates,
+    table_one,
+)
 from natkey_dagster.keys.examples import AUTHORS, HISTORIES, Examples
-from natkey_dagster.keys.features import Subject, describe
-from natkey_dagster.keys.fitting import QUICK
-from natkey_dagster.keys.model import KeyModel
+from natkey_dagster.keys.features import PredictionTarget, describe
+from natkey_dagster.keys.labels import Label, LabelSet
+from natkey_dagster.keys.learning.hyperparameters import QUICK
 from natkey_dagster.keys.scoring import Picks, f1_of
 from natkey_dagster.tables.table import Table
 
@@ -48,15 +56,20 @@ def test_each_baseline_follows_its_own_rule():
         [["No.", "Shore", "Tree", "Name"]],
         page_title="Shores",
     )
-    described = Described(describe([Subject.of(table)]))
+    described = Described(describe([PredictionTarget.of(table)]))
     chosen = {name: baseline(described).argmax() for name, baseline in BASELINES.items()}
     assert chosen == {"U": 0, "UNM": 2, "LE": 3, "ZH": 1}
 
 
 def test_table_1_is_per_column_in_schema_order_and_padded(films):
-    described = Described(describe([Subject.of(films)]))
-    features = table_one(described, KeyModel.shipped().neighbours)
-    pair = [described.columns_of(each) for each in range(len(described.arity))].index((0, 2))
+    examples = LabelSet(
+        [Label("films", "user", "", PredictionTarget.of(films), [[1]], [])]
+    ).examples()
+    candidates = paper_candidates(examples.described)
+    features = table_one(examples, candidates, Neighbours.of(examples.labels))
+    sets = list(map(candidates.columns_of, range(len(candidates))))
+    assert sorted(sets[4:]) == [(0, 1), (0, 1, 2), (0, 2), (1, 2), (1, 2, 3), (1, 3), (2, 3)]
+    pair = sets.index((0, 2))
     row = {name: values[pair] for _, name, values in features}
     assert [row[f"characters_{place}"] for place in (1, 2, 3)] == [16, 21, -1]
     assert [row[f"characters_share_{place}"] for place in (1, 2, 3)] == [4, 5.25, -1]
@@ -69,9 +82,19 @@ def test_feature_sets_and_plans_are_checked():
     assert {each.name for each in set(families_of("LS")) - set(families_of("LS-header"))} == {
         "header"
     }
-    for wrong in ({"methods": ("LX",)}, {"methods": ("L-colour",)}, {"protocols": ("best",)}):
-        with pytest.raises(InputError):
-            Plan(**wrong)
+    for wrong in ("LX", "L-colour", "natkey-luck"):
+        with pytest.raises(InputError, match=wrong.rpartition("-")[2]):
+            Plan(methods=(wrong,))
+    with pytest.raises(InputError, match="no protocol"):
+        Plan(protocols=("best",))
+
+
+def test_an_ablated_estimator_sees_nothing_of_the_parts_left_out(small_base):
+    estimator = clone(KeyEstimator(2, 2, 1)).set_params(without=("priors", "words", "history"))
+    model = estimator.fit(small_base).model_
+    names = " ".join(model.promise.network.scale.names + model.choice.network.scale.names)
+    assert "uniqueness" in names
+    assert not any(part in names for part in ("priors_", "words_", "history_"))
 
 
 def test_gain_ratios_and_arities():
@@ -97,7 +120,7 @@ def test_no_scored_page_or_wiki_is_split_over_folds(protocol, source):
 def test_nothing_leaks_from_shuffled_labels(small_base):
     """Each table comes three times with one random key: only a leak can find that key again."""
     widths = small_base.described.columns.sizes
-    wide = np.isin(np.arange(len(small_base)), small_base.described.subjects[widths >= 5][:150])
+    wide = np.isin(np.arange(len(small_base)), small_base.described.targets[widths >= 5][:150])
     tables, random = small_base.where(wide), np.random.RandomState(0)
     keys = [[[column]] for column in random.randint(5, size=len(tables)).tolist()]
     labels = tables.labels.with_columns(

@@ -9,9 +9,10 @@ import pytest
 
 from natkey_dagster.errors import InputError, NatkeyError
 from natkey_dagster.keys.authors import fetch_ground_truth
-from natkey_dagster.keys.features import Subject
+from natkey_dagster.keys.candidates import Candidates
+from natkey_dagster.keys.features import PredictionTarget
 from natkey_dagster.keys.label_archive import load_labels, save_labels
-from natkey_dagster.keys.labels import Label, LabelSet, arity_for, read_labels
+from natkey_dagster.keys.labels import Label, LabelSet, read_labels
 from natkey_dagster.tables.table import Markup
 
 REVISION = (
@@ -46,8 +47,8 @@ def test_the_authors_format_has_its_header_column_by_column(tmp_path):
     }
     (((label,), _),) = read_labels(write(tmp_path / "truth.json", {"tables": [table]}))
     assert (label.id, label.global_keys, label.local_keys) == ("authors/4/7", [[0]], [])
-    assert label.subject.version.table.header == [["Pier", "Size"], ["Name", "Length"]]
-    assert label.subject.version.table.section == "By length"
+    assert label.target.version.table.header == [["Pier", "Size"], ["Name", "Length"]]
+    assert label.target.version.table.section == "By length"
 
 
 def test_a_history_label_is_found_in_its_dump_unless_the_grid_differs(tmp_path, capsys):
@@ -56,7 +57,7 @@ def test_a_history_label_is_found_in_its_dump_unless_the_grid_differs(tmp_path, 
     address |= {"width": 2, "global_keys": [], "local_keys": [[0]]}
     path = write(tmp_path / "labels.jsonl", address, address | {"width": 3})
     (((label,), _),) = read_labels(path, tmp_path)
-    assert (label.wiki, len(label.subject.history.versions)) == ("pierwiki", 2)
+    assert (label.wiki, len(label.target.history.versions)) == ("pierwiki", 2)
     assert "skipped 1 labels" in capsys.readouterr().err
     with pytest.raises(InputError, match="--dumps"):
         list(read_labels(path))
@@ -84,19 +85,32 @@ def test_bad_labels_name_their_file_and_cause(tmp_path, record, cause):
         list(read_labels(write(tmp_path / "bad.jsonl", record), tmp_path))
 
 
-def test_a_later_label_replaces_an_earlier_one_and_a_long_key_raises_the_arity(films):
-    first = Label("films", "user", "", Subject.of(films), [[1]], [])
+def test_a_later_label_replaces_an_earlier_one(films):
+    first = Label("films", "user", "", PredictionTarget.of(films), [[1]], [])
     second = first._replace(global_keys=[], local_keys=[[3, 2, 1, 0]])
-    assert (arity_for([first]), arity_for([second])) == (3, 4)
-    both = LabelSet([first]).examples(3) + LabelSet([second]).examples(4)
+    both = LabelSet([first]).examples() + LabelSet([second]).examples()
     assert both.keys["any"] == [{(0, 1, 2, 3)}]
-    assert both.is_key("local").sum() == 1
+    candidates = Candidates.listed(both.described, [[(1,), (0, 1, 2, 3), (0, 1, 2)]])
+    assert both.is_key(candidates, "local").tolist() == [False, True, False]
+    assert both.is_in_key(of_several=True).all() and not both.is_in_key(of_several=False).any()
+
+
+def test_the_data_version_follows_labels_and_cells_but_not_their_order(films):
+    def version(*labels):
+        return LabelSet(list(labels)).examples().version
+
+    one, other = (Label(name, "user", "", PredictionTarget.of(films), [[1]], []) for name in "ab")
+    shorter = other._replace(target=PredictionTarget.of(replace(films, rows=films.rows[1:])))
+    assert version(one, other) == version(other, one)
+    assert (
+        version(one, shorter) != version(one, other) != version(one, other._replace(global_keys=[]))
+    )
 
 
 def test_archived_labels_come_back_whole(films, evolving, tmp_path):
     marked = replace(films, markup=[[None, Markup(("A film",), italic=3), None, None]] * 4)
-    subjects = [Subject.of(marked), evolving(([["a"]], (0,)), ([["b", "a"]], (1, 0)))]
-    labels = [Label(str(at), "user", "", each, [[1]], []) for at, each in enumerate(subjects)]
+    targets = [PredictionTarget.of(marked), evolving(([["a"]], (0,)), ([["b", "a"]], (1, 0)))]
+    labels = [Label(str(at), "user", "", each, [[1]], []) for at, each in enumerate(targets)]
     save_labels(tmp_path, labels)
     assert load_labels(tmp_path) == labels
 

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from natkey_dagster.keys.learning.classifier import Lesson
-from natkey_dagster.keys.learning.kinds import Regression
-from natkey_dagster.keys.learning.lexicon import Lexicon, distil
-from natkey_dagster.keys.learning.network import Network, Scale
+from natkey_dagster.keys.described import Described
+from natkey_dagster.keys.features import PredictionTarget, describe
+from natkey_dagster.keys.learning.linear import Linear, TrainingData, Wording
+from natkey_dagster.keys.learning.network import Network
+from natkey_dagster.keys.learning.priors import Priors
 from natkey_dagster.keys.learning.thresholds import NEVER, Thresholds
+from natkey_dagster.keys.learning.tokens import Tokens
 from natkey_dagster.keys.learning.trees import LEAVES, Trees
-from natkey_dagster.keys.measures.context import word_mark
-from natkey_dagster.keys.ragged import Ragged
 from natkey_dagster.keys.scoring import KINDS, Picks
+from natkey_dagster.tables.table import Table
 
 
 @pytest.fixture(scope="module")
@@ -31,44 +32,47 @@ def test_trees_as_arrays_answer_as_scikit_learn_does(problem):
 
 def test_trees_learn_thresholds_and_missing_values_through_their_own_bins(problem):
     inputs, is_true, weights = problem
-    trees = Trees.fit(inputs[:1000], is_true[:1000], weights[:1000], 30, 0.3, seed=0)
-    assert ((trees.log_odds(inputs[1000:]) > 0) == is_true[1000:]).mean() > 0.97
+    trees, held_out = Trees.cross_fit(
+        inputs, TrainingData(is_true, weights, np.arange(1500) % 2), 20
+    )
+    assert ((held_out > 0) == is_true).mean() > 0.97
+    assert ((trees.log_odds(inputs) > 0) == is_true).mean() > 0.97
 
 
-def test_an_average_of_members_is_the_mean_of_their_log_odds(problem):
-    inputs, is_true, weights = problem
-    scaled = Scale.fit(inputs)(inputs)
-    forests = [Trees.fit(inputs, is_true, weights, 3 + seed, 0.3, seed) for seed in range(2)]
-    networks = [Network.fit(scaled, is_true, weights, 2, 0.1, seed) for seed in range(2)]
-    for members, rows in ((forests, inputs), (networks, scaled)):
-        expected = np.mean([member.log_odds(rows) for member in members], axis=0)
-        assert members[0].average(members).log_odds(rows) == pytest.approx(expected, abs=1e-5)
+def test_a_network_finds_its_inputs_by_name(problem):
+    inputs, _, weights = problem
+    named, is_true = dict(zip("abcde", inputs.T, strict=True)), inputs[:, 0] > 0.3
+    network, held_out = Network.cross_fit(
+        named, TrainingData(is_true, weights, np.arange(1500) % 2), 5
+    )
+    assert ((held_out > 0) == is_true).mean() > 0.9
+    reordered = dict(reversed(named.items())) | {"unused": weights}
+    assert ((network.log_odds(reordered) > 0) == is_true).mean() > 0.9
 
 
-def meanings(lexicon, *words):
-    return lexicon.meanings(np.array(list(map(word_mark, words))), Ragged([1] * len(words)))
+def test_a_held_out_score_knows_nothing_of_its_own_fold():
+    tokens, folds = np.arange(200)[:, None] // 10 + 1, np.arange(200) // 10 % 2
+    data = TrainingData(tokens[:, 0] % 4 < 2, np.ones(200), folds)
+    linear, held_out = Linear.cross_fit(Wording.of(tokens), data, 10)
+    assert ((linear.log_odds(Wording.of(tokens)) > 0) == data.is_true).all()
+    assert abs(held_out).max() < 0.5
 
 
-def test_the_shipped_lexicon_knows_which_words_are_alike():
-    film, movie, river, unknown = meanings(Lexicon.shipped(), "film", "movie", "river", "qzxv")
-    assert film @ movie > 0.7 > 0.3 > film @ river
-    assert not unknown.any()
+def test_priors_learn_from_tables_without_labels_what_repeats_and_what_lasts(evolving):
+    def described(targets):
+        return Described(describe(targets))
 
-
-def test_distilling_keeps_the_first_of_a_singular_and_its_plural():
-    encoded = np.array([[1, 0, 0], [0, 0, 1], [1, 0.1, 0], [0, 0, 1]])
-    lexicon = distil(["pier", "piers", "jetty", "apple"], encoded)
-    pier, jetty, apple = meanings(lexicon, "pier", "jetty", "apple")
-    assert len(lexicon.marks) == 3 and pier @ jetty > 0.9 > 0 > pier @ apple
-
-
-@pytest.mark.parametrize("trusted_say_global", [True, False])
-def test_where_labels_of_a_kind_disagree_the_trusted_ones_win(trusted_say_global):
-    points, tokens = np.zeros((20, 2), dtype=np.float32), np.ones((20, 1), dtype=np.int32)
-    is_trusted = np.arange(20) < 8
-    lesson = Lesson(points, is_trusted == trusted_say_global, np.ones(20), np.zeros(20))
-    scores = Regression.fit(lesson, tokens, is_trusted).scores(points, tokens)
-    assert (scores > 0).tolist() == [[trusted_say_global]] * 20
+    header = [["Term", "Prize", "Sum"]]
+    rows = [[f"t{at // 3}", f"p{at % 3}", f"s{at}"] for at in range(9)]
+    long_tables = [PredictionTarget.of(Table(rows, header))] * 30
+    history = evolving((rows[::4], (0, 1, 2)), (rows, (0, 1, 2)))
+    history.history.versions[0].table.header = header
+    short = history._replace(version=history.history.versions[0])
+    priors = Priors.fit(described(long_tables), described([short] * 30))
+    scores = priors.scores(Tokens(described([PredictionTarget.of(Table(rows[::4], header))])))
+    assert (scores["priors_unique"] > 0).tolist() == [False, False, True]
+    assert (scores["priors_together"] > 0).tolist() == [True, True, False]
+    assert (scores["priors_lasting"] > 0).tolist() == [False, False, True]
 
 
 @pytest.mark.parametrize(("right", "threshold"), [(18, 0.9), (12, NEVER)])

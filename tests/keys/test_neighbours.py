@@ -7,10 +7,11 @@ import pytest
 from rapidfuzz.distance.Levenshtein import distance as lvst
 
 from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.features import Subject, describe
-from natkey_dagster.keys.labels import Label, LabelSet
+from natkey_dagster.keys.evaluation.neighbours import SPATIAL, Neighbours, choose_thresholds
+from natkey_dagster.keys.evaluation.table_one import paper_candidates
+from natkey_dagster.keys.features import PredictionTarget, describe
+from natkey_dagster.keys.labels import Label, label_frame
 from natkey_dagster.keys.learning.header_distances import UNITS, Headers
-from natkey_dagster.keys.learning.neighbours import SPATIAL, Neighbours, choose_thresholds
 from natkey_dagster.keys.measures.context import header_text
 from natkey_dagster.tables.table import Table
 
@@ -45,7 +46,7 @@ def test_header_distances_are_those_of_equation_1():
 
 
 def headed(name, *header):
-    return Subject.of(Table([["a", "b"]], [list(header)] if header else [], id=name))
+    return PredictionTarget.of(Table([["a", "b"]], [list(header)] if header else [], id=name))
 
 
 @pytest.fixture
@@ -58,13 +59,13 @@ def neighbours():
         (headed("bare"), 0),
     ]
     labels = [Label(each.history.id, "user", "", each, [[key]], []) for each, key in keyed]
-    examples = LabelSet(labels).examples(3)
-    return Neighbours.of(examples, examples.described.histories)
+    return Neighbours.of(label_frame(labels))
 
 
-def spatial(neighbours, subject, distance):
-    described = Described(describe([subject]))
-    found = neighbours.features(described, described.histories)
+def spatial(neighbours, target, distance):
+    labels = label_frame([Label("asked", "user", "", target, [], [])])
+    candidates = paper_candidates(Described(describe([target])))
+    found = neighbours.features(candidates, labels["header"], labels["page"].to_numpy())
     return {name: found[f"{name}_{distance}"].tolist() for name in SPATIAL}
 
 
@@ -80,7 +81,7 @@ def test_spatial_features_by_hand(neighbours):
     assert np.isnan(spatial(neighbours, headed("new"), "equality")["nn_dist"]).all()
 
 
-def test_a_history_is_not_its_own_neighbour(neighbours):
+def test_a_page_is_not_its_own_neighbour(neighbours):
     assert spatial(neighbours, headed("new", "Town", "Size"), "equality")["nn_dist"][0] == 0
     own = spatial(neighbours, headed("four", "Town", "Size"), "equality")
     assert (own["nn_dist"][0], own["matches"][0]) == (2, 0)

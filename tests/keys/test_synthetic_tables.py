@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from natkey_dagster.keys.features import Subject, describe
+from natkey_dagster.keys.features import PredictionTarget, describe
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.synthetic_tables import made_up_exports
 from natkey_dagster.tables.table import Markup, Table
@@ -17,7 +17,7 @@ def key_of(header, rows, markup=None):
     """Each None is a measurement."""
     random = Random(0)
     rows = [[str(cell or round(random.uniform(1, 900), 3)) for cell in row] for row in rows]
-    features = describe([Subject.of(Table(rows, [header.split(",")], markup))])
+    features = describe([PredictionTarget.of(Table(rows, [header.split(",")], markup))])
     key = KeyModel.shipped().predict(features, 1)[0].key
     return key and key.columns
 
@@ -53,6 +53,30 @@ def test_a_unique_measurement_in_front_is_no_key(header, rows, key):
     assert key_of(header, rows) == key
 
 
+def test_the_numbered_parts_of_a_whole_need_both_columns_wherever_they_stand():
+    rows = [(f"ART-{n * 7 % 11}", 500 + n // 3, n * 5 % 4 + 1, "kg", n % 3 + 1) for n in range(60)]
+    assert key_of("article,shipment_id,units,measure,item_no", rows) == (1, 4)
+
+
+def test_two_dimensions_with_two_names_each_and_a_period_give_one_column_of_each():
+    series = {"Births": "BIR", "Deaths": "DTH", "Arrivals": "ARR"}
+    rows = [
+        (*c, *s, y, None)
+        for c in COUNTRIES.items()
+        for s in series.items()
+        for y in range(2011, 2019)
+    ]
+    key = key_of("State,State Code,Series,Series Code,Year,Amount", rows)
+    assert [column // 2 for column in key] == [0, 1, 2]
+
+
+def test_two_good_keys_do_not_cancel_each_other():
+    rows = [
+        (PEAKS[n % 6], f"m{n * 7919 % 10007}@example.org", 4000 + n * 37 % 301) for n in range(300)
+    ]
+    assert key_of("branch,mail,member_id", rows) in {(1,), (2,)}
+
+
 def test_a_picture_with_alternative_text_loses_to_the_name_beside_it():
     rows = [(f"{peak} Nordwand", peak, None) for peak in PEAKS]
     assert key_of("Bild,Gipfel,Höhe", rows, [[Markup(images=1), None, None]] * len(rows)) == (1,)
@@ -62,6 +86,6 @@ def test_made_up_exports_are_repeatable_and_their_keys_tell_the_rows_apart():
     labels = made_up_exports(24)
     assert labels == made_up_exports(24)
     for label in labels:
-        rows = label.subject.version.table.rows
+        rows = label.target.version.table.rows
         for key in label.global_keys + label.local_keys:
             assert len({tuple(row[column] for column in key) for row in rows}) > 0.9 * len(rows)

@@ -1,21 +1,24 @@
+import gzip
 import json
 import random
-from dataclasses import replace
 
+import mlflow
+import numpy as np
+import polars as pl
 import pytest
 from mlflow import MlflowClient
 from typer.testing import CliRunner
 
 from natkey_dagster.cli.main import app
-from natkey_dagster.errors import InputError
+from natkey_dagster.errors import HomeError
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.features import Subject, describe
-from natkey_dagster.keys.fitting import QUICK
+from natkey_dagster.keys.learning.hyperparameters import QUICK, Hyperparameters
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.key_models import active_folder, active_key_model
 from natkey_dagster.store.tracking import tracking_uri
 from natkey_dagster.tables.jsonl import from_record
+from natkey_dagster.training.keys import datasets
 from natkey_dagster.training.keys.labels import TrainingSet
 from natkey_dagster.training.keys.training import train
 
@@ -35,15 +38,17 @@ def home(tracked_home):
 @pytest.fixture
 def with_small_base(monkeypatch, small_base):
     monkeypatch.setattr(Examples, "shipped", lambda: small_base)
+    monkeypatch.setattr(Examples, "shipped_labels", lambda: small_base.labels)
 
 
-def crates(number):
+def crates(number, *header):
     """A table whose owner takes its last column for the key, as the shipped model does not."""
     rng = random.Random(number)
     rows = [
         [f"{name} Farm", "pears", str(rng.randint(1000, 99999))] for name in ("Oak", "Mill", "Fen")
     ]
-    return {"id": number, "header": ["Name", "Fruit", "Weight"], "rows": rows, "local_keys": [[2]]}
+    header = header or ["Name", "Fruit", "Weight"]
+    return {"id": number, "header": list(header), "rows": rows, "local_keys": [[2]]}
 
 
 def write(path, records):
@@ -51,36 +56,109 @@ def write(path, records):
     return path
 
 
-def key_of(model, record):
-    key = model.predict(describe([Subject.of(from_record(record))]), 1)[0].key
-    return key and key.columns
-
-
 def registered(home):
     client = MlflowClient(tracking_uri(home), tracking_uri(home))
     return client.get_model_version_by_alias("key_model", "active").tags["id"]
 
 
-def test_without_labels_the_shipped_model_is_recorded(home):
+def natkey(home, *arguments):
+    result = CliRunner().invoke(app, [*map(str, arguments), "--home", str(home.root)])
+    assert result.exit_code == 0, result.exception
+    return result.stdout
+
+
+def test_without_labels_the_shipped_model_is_recorded_and_mlflow_loads_it(home, films):
     training = train(TrainingSet.gathered(home), QUICK)
     assert (training.is_new, active_folder(home)) == (False, None)
     assert registered(home) == training.model.id == KeyModel.shipped().id
+    loaded = mlflow.pyfunc.load_model("models:/key_model@active")
+    frame = pl.DataFrame(films.rows, films.header[0], orient="row")
+    answers = loaded.predict(frame) + loaded.predict([{"header": films.header, "rows": films.rows}])
+    assert [each["key"]["columns"] for each in answers] == [(1,), (1,)]
+    assert not list(home.root.rglob("*.pkl"))
 
 
-def test_labels_extend_the_base_and_stay_with_the_model(home, with_small_base, tmp_path, films):
-    path = write(tmp_path / "crates.jsonl", map(crates, range(20)))
+def test_a_few_labels_change_no_table_with_other_headers(home, tmp_path, small_base, key_of):
+    natkey(home, "train", write(tmp_path / "few.jsonl", map(crates, range(5))))
+    model, arguments = active_key_model(home), (small_base.features, len(small_base))
+    assert key_of(from_record(crates(99)), model) == (2,)
+    assert model.predict(*arguments) == KeyModel.shipped().predict(*arguments)
+    assert "no new labels" in natkey(home, "train")
+
+
+def test_fresh_returns_to_the_shipped_model_whatever_the_home_holds(home, key_of):
+    home.labels.mkdir(exist_ok=True)
+    saved = write(home.labels / "crates.jsonl", [crates(1)])
+
+    def state():
+        model = active_key_model(home)
+        return model.id == KeyModel.shipped().id, key_of(from_record(crates(99)), model)
+
+    assert state() == (True, (2,))
+    natkey(home, "train")
+    assert state() == (False, (2,))
+    assert "shipped model" in natkey(home, "train", "--fresh")
+    assert state() == (True, (0,))
+    natkey(home, "train")
+    assert state() == (False, (2,))
+    saved.unlink()
+
+
+def test_many_labels_teach_tables_with_other_headers(
+    home, with_small_base, tmp_path, films, key_of
+):
+    records = (crates(at, "Name", f"Fruit {'abcdef'[at % 6]}", "Weight") for at in range(40))
+    path = write(tmp_path / "crates.jsonl", records)
     training = train(TrainingSet.gathered(home, [path]), QUICK)
-    model = active_key_model(home)
+    model, other = active_key_model(home), from_record(crates(99, "Name", "Produce", "Weight"))
     assert registered(home) == model.id == training.model.id
-    assert (key_of(KeyModel.shipped(), crates(99)), key_of(model, crates(99))) == ((0,), (2,))
-    assert key_of(model, {"header": films.header, "rows": films.rows}) == (1,)
+    assert (key_of(other), key_of(other, model), key_of(films, model)) == ((0,), (2,), (1,))
     assert not train(TrainingSet.gathered(home), QUICK).is_new
 
-    replace(model, about=model.about | {"features": 0}).save(active_folder(home))
-    with pytest.raises(InputError, match="natkey train"):
-        active_key_model(home)
-    train(TrainingSet.gathered(home), QUICK)
-    assert active_key_model(home).id == model.id
+
+def test_a_model_of_format_1_is_made_again_from_its_labels(tmp_path, key_of):
+    home, record = Home.at(tmp_path).create(), crates(1)
+    table = {"rows": record["rows"], "header": [record["header"]], "markup": None}
+    history = {"id": "1", "versions": [{"table": table, "column_ids": [0, 1, 2]}], "page_id": 0}
+    label = {"format": 1, "id": "1", "source": "tables", "wiki": "", "global_keys": []}
+    label |= {"local_keys": [[2]], "subject": {"history": history, "version": 0}}
+    (old := home.models / "keys" / "0123abcd").mkdir(parents=True)
+    np.savez(old / "model.npz", about=np.frombuffer(b'{"format": 1, "features": 1}', np.uint8))
+    (old / "labels.jsonl.gz").write_bytes(gzip.compress(json.dumps(label).encode()))
+    (old.parent / "active").write_text(old.name)
+
+    assert key_of(from_record(crates(99)), active_key_model(home)) == (2,)
+    assert active_folder(home) != old
+    assert [each.id for each in TrainingSet.gathered(home).own] == ["1"]
+
+
+def test_each_dataset_is_made_from_those_before_it_alone(home, with_small_base):
+    for step in (datasets.store_training_features, datasets.stored_likeness):
+        with pytest.raises(HomeError, match="Materialize"):
+            step(home)
+    home.labels.mkdir(exist_ok=True)
+    saved = write(home.labels / "crates.jsonl", [crates(1)])
+    datasets.store_labels(home)
+    version = TrainingSet.gathered(home).examples.version
+    saved.unlink()
+    datasets.store_header_thresholds(home, 0.7)
+    datasets.store_training_features(home)
+    stored, likeness = datasets.stored_training_set(home), datasets.stored_likeness(home)
+    assert stored.examples.version == version
+    run_id = train(stored, Hyperparameters(), likeness).run_id
+    run = MlflowClient(tracking_uri(home)).get_run(run_id)
+    assert (run.data.params["header_precision"], run.data.params["data_version"]) == (
+        "0.7",
+        version,
+    )
+    assert run.info.run_name.startswith("1 own label")
+    assert active_key_model(home).precedents.likeness == likeness
+
+
+def test_help_lists_the_options_and_the_other_model():
+    assert all(
+        w in CliRunner().invoke(app, ["train", "--help"]).stdout for w in ("--fresh", "relations")
+    )
 
 
 def test_labels_that_harm_the_model_do_not_activate_it(home, with_small_base, tmp_path, films):

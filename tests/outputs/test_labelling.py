@@ -7,7 +7,7 @@ import pytest
 
 from natkey_dagster import run
 from natkey_dagster.errors import InputError
-from natkey_dagster.outputs.labelling import Answer, least_certain, save
+from natkey_dagster.outputs.labelling import Answer, save, worth_labelling
 from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.store.home import Home
 from natkey_dagster.training.keys.labels import TrainingSet
@@ -25,7 +25,7 @@ def labelled(home):
 
 
 def queue(home):
-    return [each.table.page_title for each in least_certain(Selection.of(home), 10)]
+    return [each.table.page_title for each in worth_labelling(Selection.of(home), 10)]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_going_back_replaces_an_answer(natkey, own_home):
 def test_skipping_and_quitting_save_nothing_and_yes_saves_the_key_shown(natkey, own_home):
     natkey("label", home=own_home, input="\nq\n")
     assert labelled(own_home) == {}
-    [shown] = least_certain(Selection.of(own_home), 1)
+    [shown] = worth_labelling(Selection.of(own_home), 1)
     natkey("label", "--count", 1, home=own_home, input="y\ny\n")
     key = (shown.prediction["key_columns"], shown.prediction["key_kind"])
     assert labelled(own_home) == {shown.table.page_title: key}
@@ -103,7 +103,7 @@ def test_a_bad_piped_answer_stops_before_later_ones_go_astray(natkey, own_home):
 
 
 def test_answers_of_a_killed_run_take_effect_in_the_next(natkey, own_home):
-    [standing] = least_certain(Selection.of(own_home), 1)
+    [standing] = worth_labelling(Selection.of(own_home), 1)
     save(own_home, standing, Answer([[1]], []))
     natkey("label", "--count", 0, home=own_home)
     assert labelled(own_home) == {standing.table.page_title: ([1], "global")}
@@ -117,3 +117,28 @@ def test_an_answer_replaces_one_given_under_the_tables_former_id(natkey, tmp_pat
         natkey("label", "--pages", "Cups", home=home, input=answer)
     assert labelled(home) == {"Cups": ([1], "global")}
     assert len(list(home.labels.iterdir())) == 1
+
+
+def test_a_label_that_settles_many_comes_first_and_carries_to_them_at_once(natkey, tmp_path):
+    def table(header, rows):
+        return (
+            "{|\n! "
+            + " !! ".join(header)
+            + "".join(f"\n|-\n| {' || '.join(r)}" for r in rows)
+            + "\n|}"
+        )
+
+    rows = [["Oak Farm", "pears", "K17"], ["Mill Farm", "pears", "K4"], ["Fen Farm", "figs", "K9"]]
+    edits = [Edit(n, n, table(["Grower", "Fruit", "Lot"], rows), f"Fair {n}") for n in range(1, 31)]
+    edits += [
+        Edit(40, 40, table(["A", "B"], [["4", "7"]]), "One row"),
+        Edit(41, 41, cups(), "Cups"),
+    ]
+    home = Home.at(tmp_path / "home")
+    run(write_dump(tmp_path / "fairs.xml", edits), home=home.root, workers=1)
+    assert [title[:4] for title in queue(home)] == ["Fair", "Cups", "One "]
+
+    natkey("label", "--count", 1, home=home, input="1+2 local\n")
+    keys = "SELECT DISTINCT key_columns, key_kind FROM current_keys WHERE page_title LIKE 'Fair%'"
+    assert sql(home.root, keys) == [([1, 2], "local")]
+    assert "29 of 31 stored keys would change" in natkey("train", "--fresh", home=home).stdout

@@ -41,7 +41,7 @@ def zhang(described: Described) -> np.ndarray:
     context = (2 * measured("in_headings") + measured("in_paragraphs")) * is_text
     context /= columns.spread(columns.max(context)).clip(min=1e-6)
     score = _uniqueness(described) + 2 * context - measured("blanks") / measured("rows")
-    distance = columns.count_before(columns.count_before(is_text) + is_text > 0)
+    distance = columns.sum_before(columns.sum_before(is_text) + is_text > 0)
     return is_text * score.clip(min=0) / 3 / np.sqrt(distance + 1)
 
 

@@ -1,11 +1,13 @@
 """Whether new labels make the model worse, by cross-validation with and without them."""
 
+from dataclasses import asdict
 from typing import NamedTuple
 
 import numpy as np
 
+from natkey_dagster.keys.evaluation.estimators import KeyEstimator
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.fitting import QUICK, fit_model
+from natkey_dagster.keys.learning.hyperparameters import QUICK
 from natkey_dagster.keys.scoring import KINDS, bootstrap_f1, f1_of
 from natkey_dagster.progress import track
 
@@ -62,14 +64,9 @@ def _folds(examples: Examples) -> np.ndarray:
 
 
 def _outcomes(training: Examples, testing: Examples) -> np.ndarray:
-    model = fit_model(training, QUICK)
-    chances = model.chances(testing.described)
-    return np.array(
-        [
-            testing.picks(chances.of(kind), kind).outcomes(model.thresholds.of(kind))
-            for kind in KINDS
-        ]
-    )
+    answer = KeyEstimator(**asdict(QUICK)).fit(training).predict_proba(testing)
+    picks = {k: testing.picks(answer.candidates, answer.probabilities[k], k) for k in KINDS}
+    return np.array([picks[kind].outcomes(answer.thresholds[kind]) for kind in KINDS])
 
 
 def _compared(outcomes: np.ndarray, pages: np.ndarray) -> Comparison:

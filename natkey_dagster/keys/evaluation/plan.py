@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.evaluation.baselines import BASELINES
-from natkey_dagster.keys.evaluation.methods import DEPRIVED, OUR_MODEL
+from natkey_dagster.keys.evaluation.methods import DEPRIVED, OUR_MODEL, check_method
 from natkey_dagster.keys.evaluation.protocols import PROTOCOLS
-from natkey_dagster.keys.evaluation.table_one import families_of
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.fitting import QUICK, Hyperparameters
+from natkey_dagster.keys.learning.hyperparameters import QUICK, Hyperparameters
+from natkey_dagster.keys.precedents import HEADER_PRECISION
 
 FEATURE_SETS = ("L", "LT", "LS", "LTS")
 METHODS = (*BASELINES, *FEATURE_SETS, OUR_MODEL, *DEPRIVED)
@@ -24,6 +24,7 @@ class Plan:
     folds: int = 10
     settings: Hyperparameters = field(default_factory=Hyperparameters)
     forest_trees: int = 100
+    header_precision: float = HEADER_PRECISION
 
     def __post_init__(self) -> None:
         if unknown := set(self.protocols) - PROTOCOLS.keys():
@@ -32,8 +33,8 @@ class Plan:
             )
         if self.folds < 2:
             raise InputError("Cross-validation needs at least 2 folds.")
-        for method in set(self.methods) - set(METHODS):
-            families_of(method)
+        for method in self.methods:
+            check_method(method)
 
     @classmethod
     def of(cls, protocols: list[str], methods: list[str], folds: int | None, quick: bool) -> "Plan":

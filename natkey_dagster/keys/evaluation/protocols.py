@@ -1,18 +1,23 @@
 """Cross-validation: how tables are split into folds, and how a method's picks are scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from natkey_dagster.keys.evaluation.methods import Answer, Fold
-from natkey_dagster.keys.examples import AUTHORS, HISTORIES, USER, Examples
-from natkey_dagster.keys.fitting import Hyperparameters
-from natkey_dagster.keys.scoring import KINDS, Columns, Picks, bootstrap_f1, scores
+from natkey_dagster.keys.candidates import Columns
+from natkey_dagster.keys.evaluation.methods import Fold
+from natkey_dagster.keys.examples import AUTHORS, HISTORIES, USER, VARIED, Examples
+from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
+from natkey_dagster.keys.precedents import HEADER_PRECISION
+from natkey_dagster.keys.scoring import KINDS, Picks, bootstrap_f1, scores
 from natkey_dagster.progress import track
+
+if TYPE_CHECKING:
+    from natkey_dagster.keys.evaluation.estimators import Answer
 
 SMALLEST_WIKI = 40
 """Wikis with fewer labels are left out together, as one fold."""
@@ -32,6 +37,7 @@ PROTOCOLS = {
     "paper": Protocol(AUTHORS, "id", strict=False),
     "unseen": Protocol(AUTHORS, "page", strict=True),
     "histories": Protocol(HISTORIES, "wiki", strict=True),
+    "varied": Protocol(VARIED, "page", strict=True),
     "own": Protocol(USER, "page", strict=True),
 }
 
@@ -46,8 +52,11 @@ class Result:
     strict: bool
 
     @classmethod
-    def of(cls, tested: Examples, answer: Answer, strict: bool) -> "Result":
-        picks = {kind: tested.picks(answer.probabilities[kind], kind) for kind in KINDS}
+    def of(cls, tested: Examples, answer: "Answer", strict: bool) -> "Result":
+        picks = {
+            kind: tested.picks(answer.candidates, answer.probabilities[kind], kind)
+            for kind in KINDS
+        }
         thresholds = {kind: np.full(len(tested), answer.thresholds[kind]) for kind in KINDS}
         return cls(tested.labels, picks, thresholds, strict)
 
@@ -122,16 +131,24 @@ def cross_validate(
     folds: int,
     settings: Hyperparameters,
     forest_trees: int,
+    header_precision: float = HEADER_PRECISION,
 ) -> dict[str, Result]:
-    """Everything that learns is fitted again in each fold."""
+    """Everything that learns from labels is fitted again in each fold. Where the authors' labels
+    are scored, the model learns the kinds as they used them."""
     scored, fold_of = examples.is_from(protocol.source), assign_folds(examples, protocol, folds)
     results: dict[str, list[Result]] = {method: [] for method in methods}
+    settings = replace(settings, kinds_from_authors=protocol.source == AUTHORS)
+    forest = {
+        "trees": forest_trees,
+        "header_precision": header_precision,
+        "tunes_thresholds": protocol.strict,
+    }
     for number in track(np.unique(fold_of[scored]).tolist(), "Cross-validating"):
         testing = examples.where(scored & (fold_of == number))
         if testing.features.is_empty():  # Tables without rows: nothing to ask about.
             continue
         training = examples.where(fold_of != number)
-        fold = Fold(training, testing, settings, forest_trees, tunes_forest=protocol.strict)
+        fold = Fold(training, testing, settings, forest)
         for method in methods:
             results[method].append(Result.of(testing, fold.answer(method), protocol.strict))
     return {method: Result.pooled(parts) for method, parts in results.items()}

@@ -6,21 +6,22 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from natkey_dagster.keys.evaluation.table_one import table_one
+from natkey_dagster.keys.candidates import Columns
+from natkey_dagster.keys.evaluation.neighbours import Neighbours
+from natkey_dagster.keys.evaluation.table_one import paper_candidates, table_one
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.learning.neighbours import Neighbours
-from natkey_dagster.keys.scoring import Columns
 
 BINS = 10
 
 
 def gain_ratios(examples: Examples, header_precision: float) -> pl.DataFrame:
     """Each family's information gain ratio for each kind of key, averaged over its features."""
-    neighbours = Neighbours.of(examples, examples.described.histories).calibrated(header_precision)
-    answers = [examples.is_key(kind) for kind in ("global", "local")]
+    neighbours = Neighbours.of(examples.labels).calibrated(header_precision)
+    candidates = paper_candidates(examples.described)
+    answers = [examples.is_key(candidates, kind) for kind in ("global", "local")]
     rows = [
         (family.name, family.group, *(gain_ratio(values, is_key) for is_key in answers))
-        for family, _, values in table_one(examples.described, neighbours)
+        for family, _, values in table_one(examples, candidates, neighbours)
     ]
     ratios = pl.DataFrame(rows, ["feature", "group", "global", "local"], orient="row")
     return ratios.group_by("feature", "group", maintain_order=True).mean()

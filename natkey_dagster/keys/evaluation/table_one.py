@@ -1,17 +1,19 @@
 """The feature set of Table 1, laid out as the paper's forest takes it."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from natkey_dagster.errors import InputError
+from natkey_dagster.keys.candidates import Candidates, Columns
 from natkey_dagster.keys.described import Described
+from natkey_dagster.keys.evaluation.neighbours import Neighbours
+from natkey_dagster.keys.examples import Examples
 from natkey_dagster.keys.learning.header_distances import DISTANCES
-from natkey_dagster.keys.learning.neighbours import Neighbours
 from natkey_dagster.keys.measures.references import REFERENCES
 from natkey_dagster.keys.measures.texts import DATA_TYPES, SPECIAL_CHARACTERS
-from natkey_dagster.keys.ragged import ABSENT
 
 RESERVED = -1.0
 """For the places past a candidate's arity, and for what could not be measured."""
@@ -84,34 +86,65 @@ def families_of(feature_set: str) -> list[Family]:
     return families
 
 
-def table_one(described: Described, neighbours: Neighbours) -> list[Feature]:
-    """Every feature for every candidate: absolute and relative, and per column in schema order."""
-    spatial = neighbours.features(described, described.histories)
-    spatial["neighbours"] = np.full(len(described.arity), len(neighbours.headers))
+def paper_candidates(described: Described) -> Candidates:
+    """Section 3.1: runs of up to three adjacent columns, and pairs with one column between."""
+    return Candidates.listed(described, list(map(_of_width, described.columns.sizes.tolist())))
 
-    def measured(name: str) -> np.ndarray:
-        return spatial[name] if name in spatial else described.of_candidates(name)
+
+@cache
+def _of_width(width: int) -> list[Columns]:
+    shapes = ((0,), (0, 1), (0, 1, 2), (0, 2))
+    return [tuple(at + step for step in each) for each in shapes for at in range(width - each[-1])]
+
+
+def table_one(examples: Examples, candidates: Candidates, neighbours: Neighbours) -> list[Feature]:
+    """Every feature for every candidate: absolute and relative, and per column in schema order."""
+    described = examples.described
+    of_candidates = _candidate_measures(candidates)
+    labels = examples.labels[described.targets]
+    of_candidates |= neighbours.features(candidates, labels["header"], labels["page"].to_numpy())
+    of_candidates["neighbours"] = np.full(len(candidates), len(neighbours.headers))
+
+    def measured(name: str, per_column: bool) -> np.ndarray:
+        if name not in of_candidates:
+            return described.of_columns(name)
+        return of_candidates[name][candidates.arity == 1] if per_column else of_candidates[name]
 
     features: list[Feature] = []
     for family in FAMILIES:
         for name in family.measures:
-            forms = {name: measured(name)} if family.absolute else {}
+            forms = {name: measured(name, family.per_column)} if family.absolute else {}
             if whole := family.relative_to:
                 whole = name.replace("spatial_keyness", whole) if whole == "matches" else whole
-                forms[f"{name}_share"] = measured(name) / measured(whole).clip(min=1)
+                total = measured(whole, family.per_column).clip(min=1)
+                forms[f"{name}_share"] = measured(name, family.per_column) / total
             for form, values in forms.items():
-                features += _placed(described, Feature(family, form, values))
+                features += _placed(candidates, Feature(family, form, values))
     return features
 
 
-def _placed(described: Described, feature: Feature) -> Iterator[Feature]:
+def _candidate_measures(candidates: Candidates) -> dict[str, np.ndarray]:
+    described, tables, positions = candidates.described, candidates.tables, candidates.positions
+    is_unique_column = (candidates.distinct == candidates.rows) & (candidates.arity == 1)
+    over_time = candidates.over_time()
+    updates = candidates.of_members(described.of_columns("isolated_updates"), 0)
+    return over_time._asdict() | {
+        "rows": candidates.rows,
+        "width": tables.spread(described.columns.sizes),
+        "arity": candidates.arity,
+        "column_distance": positions.max(axis=1) - positions[:, 0],
+        "distinct": candidates.distinct,
+        "unique_columns": tables.spread(tables.sum(is_unique_column)),
+        "other_occurrences": (over_time.occurrences - 1).clip(min=0),
+        "isolated_updates": updates.sum(axis=1),
+    }
+
+
+def _placed(candidates: Candidates, feature: Feature) -> Iterator[Feature]:
     family, name, values = feature
     values = np.nan_to_num(values.astype(np.float32), nan=RESERVED)
     if not family.per_column:
         yield Feature(family, name, values)
         return
-    of_columns = values[described.singles]
-    for place in range(described.members.shape[1]):
-        members = described.members[:, place]
-        padded = np.where(members == ABSENT, np.float32(RESERVED), of_columns[members])
+    for place, padded in enumerate(candidates.of_members(values, RESERVED).T):
         yield Feature(family, f"{name}_{place + 1}", padded)

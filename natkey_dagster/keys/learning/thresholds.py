@@ -6,33 +6,39 @@ from dataclasses import dataclass
 import numpy as np
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.keys.examples import EXPORTS
+from natkey_dagster.keys.examples import AUTHORS
 from natkey_dagster.keys.scoring import KINDS, Picks, scores
 
 STEPS = np.arange(20, 200) / 200
 NEVER = 2.0
+NEGLIGIBLE = 0.003
 SMALLEST_SET = 200
-"""A label set with fewer tables has no say of its own in a threshold."""
+"""A label set with fewer tables has no say of its own in a threshold. Nor have the authors'
+in those of the kinds, which the model does not learn from them."""
 
 
 @dataclass(frozen=True)
 class Thresholds:
     best: np.ndarray
     """For each of KINDS, half the best strict F1 of the average label set. An answer with a
-    calibrated probability raises F1 from just there on, and the curve's own peak is noisier."""
+    calibrated probability raises F1 from just there on, and the curve's own peak is noisier. For
+    any key it is lower as long as that costs a NEGLIGIBLE part of F1: a guess beats no key."""
     precisions: np.ndarray
     """For each of KINDS and STEPS, a precision that every label set is likely to reach."""
 
     @classmethod
     def fit(cls, held_out: Mapping[str, Picks], sources: np.ndarray) -> "Thresholds":
         names, sizes = np.unique(sources, return_counts=True)
-        large = names[(sizes >= SMALLEST_SET) & (names != EXPORTS)]
-        sets = [sources == name for name in large] or [np.ones(len(sources), dtype=bool)]
+        large = names[sizes >= SMALLEST_SET]
         best, precisions = [], []
         for kind in KINDS:
+            sets = [sources == name for name in large if kind == "any" or name != AUTHORS]
+            sets = sets or [np.ones(len(sources), dtype=bool)]
             outcomes = np.array([held_out[kind].outcomes(step) for step in STEPS])
             counts = np.array([outcomes[:, :, each].sum(axis=2) for each in sets]).T
-            best.append(scores(counts)[2].mean(axis=1).max() / 2)
+            f1 = scores(counts)[2].mean(axis=1)
+            is_as_good = f1 >= f1.max() - NEGLIGIBLE
+            best.append(min(f1.max() / 2, STEPS[is_as_good][0] if kind == "any" else 1))
             precisions.append(_likely_precision(counts[0], counts[1]).min(axis=1))
         return cls(np.array(best), np.array(precisions))
 

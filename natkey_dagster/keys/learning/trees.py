@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from natkey_dagster.keys.learning.linear import TrainingData
 from natkey_dagster.keys.ragged import Ragged
 
 LEAVES = 16
@@ -32,31 +33,32 @@ class Trees:
     missing_goes_left: np.ndarray
 
     @classmethod
-    def fit(
-        cls,
-        inputs: np.ndarray,
-        is_true: np.ndarray,
-        weights: np.ndarray,
-        trees: int,
-        learning_rate: float,
-        seed: int,
-    ) -> "Trees":
+    def cross_fit(
+        cls, inputs: np.ndarray, data: TrainingData, trees: int
+    ) -> tuple["Trees", np.ndarray]:
+        """The average of one member per fold, each fitted without that fold, and each row's
+        log-odds from the member that did not see it. Fewer trees take longer steps."""
         from sklearn.ensemble import HistGradientBoostingClassifier
 
-        booster = HistGradientBoostingClassifier(
-            max_iter=trees,
-            learning_rate=learning_rate,
-            max_leaf_nodes=LEAVES,
-            max_features=0.3,
-            l2_regularization=5,
-            max_bins=BINS,
-            early_stopping=False,
-            random_state=seed,
-        )
         bins, edges = _binned(inputs)
-        fitted = cls.of(booster.fit(bins, is_true, sample_weight=weights))
-        last_bin = fitted.threshold.clip(max=BINS - 1).astype(np.int64)
-        return replace(fitted, threshold=edges[fitted.feature, last_bin])
+        held_out, members = np.zeros(len(inputs)), []
+        for fold in np.unique(data.folds).tolist():
+            booster = HistGradientBoostingClassifier(
+                max_iter=trees,
+                learning_rate=12 / (trees + 20),
+                max_leaf_nodes=LEAVES,
+                max_features=0.3,
+                l2_regularization=5,
+                max_bins=BINS,
+                early_stopping=False,
+                random_state=fold,
+            )
+            seen = data.folds != fold
+            fitted = cls.of(booster.fit(bins[seen], data.is_true[seen], data.weights[seen]))
+            last_bin = fitted.threshold.clip(max=BINS - 1).astype(np.int64)
+            members.append(replace(fitted, threshold=edges[fitted.feature, last_bin]))
+            held_out[~seen] = members[-1].log_odds(inputs[~seen])
+        return cls.average(members), held_out
 
     @classmethod
     def average(cls, forests: Sequence["Trees"]) -> "Trees":

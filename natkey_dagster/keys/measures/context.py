@@ -20,22 +20,18 @@ OF_HEADER = ("has_header", "header_hash", "header_length", "header_digits", "hea
 FROM_CONTEXT = ("in_headings", "in_paragraphs", "title_on_top", "before_sections")
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
 @lru_cache(maxsize=1 << 14)
 def words_of(text: str) -> tuple[str, ...]:
     """Lower-cased and without a plural s. A number stands only for its count of digits."""
-    words = _WORD.findall(text[:400].casefold())
+    words = _WORD.findall(_HUMP.sub(" ", text[:400]).casefold())
     return tuple("0" * len(w) if w[0].isdigit() else w.removesuffix("s") or w for w in words)
 
 
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
-
-
-def word_mark(word: str) -> int:
-    """20 bits: enough to tell a lexicon's words apart, and too few to stand for any other."""
-    return checksum(word) & 0xFFFFF
 
 
 def header_text(table: Table) -> str:
@@ -48,12 +44,11 @@ def header_cells(header: str) -> list[list[str]]:
     return [row.split(CELL_BREAK) for row in header.split(ROW_BREAK)] if header else []
 
 
-@lru_cache(maxsize=1 << 12)
-def column_names(header: str, width: int) -> tuple[str, ...]:
+def column_names(table: Table) -> tuple[str, ...]:
     """Each column's lowest header cell that has text."""
-    columns = zip(*header_cells(header), strict=True)
-    names = tuple(next(filter(None, reversed(cells)), "") for cells in columns)
-    return names or ("",) * width
+    columns = zip(*table.header[-DEEPEST_HEADER:], strict=True)
+    names = tuple(_header_cell(next(filter(None, reversed(cells)), "")) for cells in columns)
+    return names or ("",) * table.width
 
 
 def topic_marks(table: Table) -> list[int]:
@@ -65,11 +60,12 @@ def topic_marks(table: Table) -> list[int]:
     return marks
 
 
-def measure_context(tables: Sequence[Table], headers: Sequence[str]) -> dict[str, np.ndarray]:
+def measure_context(
+    tables: Sequence[Table], headers: Sequence[tuple[str, ...]]
+) -> dict[str, np.ndarray]:
     """For each column, the OF_HEADER and FROM_CONTEXT features."""
     rows = []
-    for table, header in zip(tables, headers, strict=True):
-        names = column_names(header, table.width)
+    for table, names in zip(tables, headers, strict=True):
         of_table = _place_on_page(table)
         headings = {*words_of(table.page_title), *words_of(table.section), *words_of(table.caption)}
         paragraphs = (table.text_before[-1000:] + table.text_after[:1000]).casefold()

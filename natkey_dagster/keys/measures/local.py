@@ -1,15 +1,16 @@
-"""Local features: what one version of a table shows of its columns and candidates."""
+"""Local features: what one version of a table shows of its columns."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
-from natkey_dagster.keys.candidates import Candidates
+from natkey_dagster.keys.measures.codes import as_lists, encode
 from natkey_dagster.keys.measures.grids import Grids, row_by_row
+from natkey_dagster.keys.measures.rows import with_rows
 from natkey_dagster.keys.measures.texts import Texts
-from natkey_dagster.keys.ragged import count_by_run, distinct, mixed, run_of, tagged
+from natkey_dagster.keys.ragged import count_by_run, distinct, factorized, mixed, run_of, tagged
 from natkey_dagster.tables.table import Markup, Table
 
 Measures = dict[str, np.ndarray]
@@ -19,66 +20,42 @@ PROFILED_ROWS = 2_000
 
 MARKUP = ("links", "linked", "images", "templates", "bold", "italic", "other_style", "row_headers")
 SAMPLED_CELLS = 4
-LONG_ROWS = 12
 
 
 class Profile:
-    """The entity rows of many tables, ready to be measured."""
+    """Many tables without their stray rows, ready to be measured."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self.tables = [_profiled_part(table) for table in tables]
         widths = [table.width for table in tables]
         self.grids = self.whole = Grids([table.rows for table in self.tables], widths)
         if any(len(table.rows) > PROFILED_ROWS for table in tables):
-            self.whole = Grids([table.entity_rows for table in tables], widths)
+            self.whole = Grids([table.rows for table in tables], widths)
         self.cells = self.grids.cells
-        first, self.text = _factorized(self.grids.hashes)
+        first, self.text = factorized(self.grids.hashes)
         self.texts = Texts(self.grids.texts.gather(self.grids.reading_index[first]))
         self.filled = ~self.texts.counts["blanks"][self.text]
-
-    def is_long(self) -> np.ndarray:
-        """For each table, whether it is in long form: each first value heads several rows."""
-        rows = self.whole.rows.sizes
-        first_values = self.whole.count_distinct(self.whole.columns.starts[:, None])
-        return (rows >= LONG_ROWS) & (first_values > 1) & (first_values * 2 <= rows)
 
     def of_columns(self) -> Measures:
         counts = self._contents() | self._markup() | self._order() | self._repeats()
         scale = self.whole.cells.sizes / self.cells.sizes
-        return {name: count * scale for name, count in counts.items()} | self._spread()
-
-    def of_candidates(self, candidates: Candidates) -> Measures:
-        tables, members = candidates.of_tables, candidates.members
-        rows = tables.spread(self.whole.rows.sizes)
-        values = self.whole.count_distinct(members)
-        unique_columns = tables.sum((values == rows) & (candidates.arity == 1))
-        regular = self._regular_rows()
-        regular_rows = tables.spread(self.grids.rows.sum(regular))
-        regular_values = np.minimum(values, regular_rows)
-        recount = regular_rows < rows
-        regular_values[recount] = self.grids.count_distinct(members[recount], regular)
-        return {
-            "rows": rows,
-            "width": tables.spread(candidates.columns.sizes),
-            "unique_columns": tables.spread(unique_columns),
-            "arity": candidates.arity,
-            "column_distance": candidates.positions.max(axis=1) - candidates.positions[:, 0],
-            "distinct": values,
-            "regular_rows": regular_rows,
-            "regular_distinct": regular_values,
+        exact = {
+            "rows": self.whole.cells.sizes,
+            "distinct": self.whole.cells.sum(self._codes == 0),
         }
+        return {name: count * scale for name, count in counts.items()} | self._spread() | exact
+
+    def codes(self) -> pl.Series:
+        return as_lists(self.whole.cells, self._codes)
+
+    @cached_property
+    def _codes(self) -> np.ndarray:
+        return encode(self.whole.cells, self.whole.hashes)
 
     def value_marks(self) -> np.ndarray:
         """For each column, 16-bit hashes of the shape, beginning and ending of a few cells."""
         marks = (self.texts.shapes, self.texts.beginnings, self.texts.endings)
         return np.hstack([mixed(mark[self._sampled]).astype(np.uint16) for mark in marks])
-
-    def word_marks(self) -> np.ndarray:
-        """For each column, hashes of the first and last words of those cells, in no order."""
-        sampled = self._sampled.ravel()
-        first, which = _factorized(sampled)
-        marks = self.texts.outer_words(sampled[first])[which]
-        return np.sort(marks.reshape(len(self.cells), -1))
 
     @cached_property
     def _sampled(self) -> np.ndarray:
@@ -94,7 +71,7 @@ class Profile:
         cells = row_by_row(
             table.markup or [[None] * table.width] * len(table.rows) for table in self.tables
         )
-        first, index = _factorized(np.fromiter(map(id, cells), np.int64, len(cells)))
+        first, index = factorized(np.fromiter(map(id, cells), np.int64, len(cells)))
         counts = _counts_of([cells[each] or Markup() for each in first.tolist()])
         sums = self.cells.sum(counts[index[self.grids.reading_index]]).astype(np.float64)
         sums[~self.grids.columns.spread(known)] = np.nan
@@ -124,7 +101,7 @@ class Profile:
         values = tagged(column_of, hashes[self.filled])
         own = distinct(values)
         in_table = tagged(self.grids.columns.run[run_of(own)], own)
-        _, value = _factorized(in_table)
+        _, value = factorized(in_table)
         same_as_left = cells.sum(self._same_as_left() & self.filled)
         return {
             "distinct_filled": count_by_run(own, columns),
@@ -133,7 +110,6 @@ class Profile:
                 distinct(tagged(column_of, self.texts.shapes[self.text][self.filled])), columns
             ),
             "same_as_left": same_as_left,
-            "same_as_right": self.grids.columns.shifted(same_as_left, 1, 0),
         }
 
     def _spread(self) -> Measures:
@@ -157,21 +133,10 @@ class Profile:
         has_left = self.cells.spread(self.grids.columns.place > 0)
         return has_left & (self.text == self.text[left.clip(min=0)])
 
-    def _regular_rows(self) -> np.ndarray:
-        """False for a row with far less in it than the table's others: a divider or a note."""
-        rows = self.grids.rows
-        own_text = self.filled & ~self._same_as_left()
-        content = np.bincount(self.grids.row[own_text], minlength=rows.sizes.sum())
-        return content * 2 > rows.spread(rows.sum(content) / rows.sizes)
-
 
 def _profiled_part(table: Table) -> Table:
-    if not table.total_rows and len(table.rows) <= PROFILED_ROWS:
-        return table
-    totals = set(table.total_rows)
-    kept = [row for row in range(len(table.rows)) if row not in totals][:PROFILED_ROWS]
-    markup = table.markup and [table.markup[row] for row in kept]
-    return replace(table, rows=[table.rows[row] for row in kept], markup=markup, total_rows=[])
+    is_long = len(table.rows) > PROFILED_ROWS
+    return with_rows(table, list(range(PROFILED_ROWS))) if is_long else table
 
 
 def _counts_of(cells: list[Markup]) -> np.ndarray:
@@ -179,13 +144,3 @@ def _counts_of(cells: list[Markup]) -> np.ndarray:
     targets, *others, _anchors, _items = zip(*cells, strict=True)
     links = np.fromiter(map(len, targets), np.int64, len(cells))
     return np.stack([links, links > 0, *(np.fromiter(each, np.int64) for each in others)], axis=1)
-
-
-def _factorized(items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An index of each distinct item, and for each item which of those it is."""
-    order = np.argsort(items)
-    ordered = items[order]
-    is_new = np.append(True, ordered[1:] != ordered[:-1])[: len(items)]
-    which = np.empty(len(items), dtype=np.int64)
-    which[order] = np.cumsum(is_new) - 1
-    return order[is_new], which

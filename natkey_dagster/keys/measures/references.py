@@ -1,4 +1,4 @@
-"""What a corpus of other tables and page titles knows of each column's values."""
+"""What other tables and page titles know of each column's values. Only the paper's forest asks."""
 
 from collections.abc import Sequence
 
@@ -6,25 +6,24 @@ import numpy as np
 import polars as pl
 
 from natkey_dagster.corpus.references import THRESHOLDS, Corpus
+from natkey_dagster.keys.features import PredictionTarget
 
 REFERENCES = tuple(f"references_{threshold}" for threshold in THRESHOLDS)
 FROM_CORPUS = (*REFERENCES, "page_names", "corpus_size")
 
-Column = tuple[str, Sequence[str]]
-"""The id of a table's history, and the cells of one of its columns."""
-
 
 def with_references(
-    features: pl.DataFrame, columns: Sequence[Column], corpus: Corpus | None
+    features: pl.DataFrame, targets: Sequence[PredictionTarget], corpus: Corpus | None
 ) -> pl.DataFrame:
-    """Add FROM_CORPUS for the one-column candidates, which are `columns`; null without a corpus.
-
-    Each call reads all of the corpus, so it pays to gather many tables first.
-    """
+    """The features of the targets, and FROM_CORPUS, which are null without a corpus."""
     counts = np.full((len(features), len(FROM_CORPUS)), np.nan, np.float32)
-    if corpus is not None and columns:
-        single = (features["columns"].list.len() == 1).to_numpy()
-        counts[single, :-2] = corpus.reference_counts(columns)
-        counts[single, -2] = corpus.page_name_counts([cells for _, cells in columns])
-        counts[single, -1] = corpus.size
+    if corpus is not None and len(features):
+        columns = [
+            (targets[target].history.id, cells)
+            for target in features["target"].unique(maintain_order=True)
+            for cells in zip(*targets[target].version.table.entity_rows, strict=True)
+        ]
+        counts[:, :-2] = corpus.reference_counts(columns)
+        counts[:, -2] = corpus.page_name_counts([cells for _, cells in columns])
+        counts[:, -1] = corpus.size
     return features.hstack(pl.DataFrame(counts, FROM_CORPUS, orient="row").fill_nan(None))

@@ -1,152 +1,110 @@
-"""Temporal features: how the candidates fare in the other versions of their table."""
+"""Temporal features: what the other versions of a table show of its columns."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
+import polars as pl
 
 from natkey_dagster.histories.history import History, Version
-from natkey_dagster.keys.candidates import Candidates, set_hashes
-from natkey_dagster.keys.measures.grids import CELLS_AT_ONCE, Grids
-from natkey_dagster.keys.ragged import (
-    ABSENT,
-    Ragged,
-    count_by_run,
-    distinct,
-    in_next_run,
-    indexes_in,
-    is_among,
-    mixed,
-    tagged,
-)
+from natkey_dagster.keys.measures.codes import as_lists, encode
+from natkey_dagster.keys.measures.grids import Grids
+from natkey_dagster.keys.measures.rows import without_strays
+from natkey_dagster.keys.ragged import ABSENT, Ragged, in_next_run, is_among, mixed, tagged
 
-TEMPORAL = (
-    "versions",
-    "other_occurrences",
-    "unique_versions",
-    "values_over_time",
-    "inserts",
-    "deletes",
-    "isolated_updates",
-    "position_changes",
-)
-CELLS_OF_A_HISTORY = 1_000_000
-"""A history with more cells is measured on evenly spaced versions that hold about this many."""
+TEMPORAL = {
+    "version_rows": pl.List(pl.Int32()),
+    "version_codes": pl.List(pl.Int32()),
+    "position_changes": pl.Float32(),
+    "isolated_updates": pl.Float32(),
+}
+"""All null where only one version is known. `version_codes` has a column's codes through all the
+sampled versions, and ABSENT for the rows of a version that lacks the column."""
+MOST_VERSIONS = 8
+CELLS_OF_A_HISTORY = 20_000
+"""Of a large table, fewer versions are sampled: about this many cells, but at least two."""
 
 
-def distinct_versions(history: History) -> list[Version]:
-    """The history's versions with rows, oldest first. A revert adds nothing."""
+def sampled_versions(history: History) -> list[Version]:
+    """Evenly spaced versions with rows, from the oldest to the newest. A revert adds nothing."""
     first: dict[tuple[int, tuple[int, ...]], Version] = {}
     for version in history.versions:
         if len(version.table.rows) > len(version.table.total_rows):
             first.setdefault((version.content_id or id(version), version.column_ids), version)
-    versions = list(first.values())
-    cells = sum(len(version.table.rows) * version.table.width for version in versions)
-    return versions[:: max(1, min(-(-cells // CELLS_OF_A_HISTORY), len(versions) - 1))]
+    if len(versions := list(first.values())) < 2:
+        return []
+    cells = max(len(version.table.rows) * version.table.width for version in versions)
+    count = min(len(versions), MOST_VERSIONS, max(2, CELLS_OF_A_HISTORY // max(cells, 1)))
+    return [versions[step * (len(versions) - 1) // (count - 1)] for step in range(count)]
 
 
 def measure_over_time(
-    histories: Sequence[list[Version]],
-    history_of: np.ndarray,
-    column_ids: np.ndarray,
-    candidates: Candidates,
-) -> dict[str, np.ndarray]:
-    """The TEMPORAL features of each candidate; NaN where only one version is known.
+    column_ids: Sequence[tuple[int, ...]], samples: Sequence[list[Version]]
+) -> pl.DataFrame:
+    """TEMPORAL for each column of some tables, given each table's sampled versions."""
+    columns = Ragged(list(map(len, column_ids)))
+    if not any(samples):
+        return pl.DataFrame(schema=TEMPORAL).clear(len(columns.run))
+    known = {id(version): version for sample in samples for version in sample}
+    grids = Grids(
+        [without_strays(version.table).rows for version in known.values()],
+        [len(version.column_ids) for version in known.values()],
+    )
+    numbers = {identity: number for number, identity in enumerate(known)}
+    versions = Ragged(list(map(len, samples)))
+    version_numbers = np.array([numbers[id(each)] for sample in samples for each in sample])
+    positions = [
+        trace for each in zip(column_ids, samples, strict=True) for trace in _positions(*each)
+    ]
 
-    `history_of` says which of `histories` each table is from, and `column_ids` has the ids of all
-    the tables' columns, end to end.
-    """
-    measures = np.full((len(TEMPORAL), len(candidates.members)), np.nan)
-    histories = [versions if len(versions) > 1 else [] for versions in histories]
-    if any(histories):
-        timeline = Timeline(histories)
-        lineages = timeline.lineages_of(candidates.columns.spread(history_of), column_ids)
-        members = candidates.members
-        known = ((lineages[members] != ABSENT) | (members == ABSENT)).all(axis=1)
-        sets = np.where(members == ABSENT, ABSENT, lineages[members])[known]
-        _, first, which = np.unique(set_hashes(sets), return_index=True, return_inverse=True)
-        measures[:, known] = timeline.measure(sets[first])[:, which]
-    return dict(zip(TEMPORAL, measures, strict=True))
+    # An appearance is one column in one version.
+    appearances = Ragged(columns.spread(versions.sizes))
+    version = appearances.spread(columns.spread(versions.starts)) + appearances.place
+    position = np.array([each for trace in positions for each in trace])
+    rows = Ragged(grids.rows.sizes[version_numbers])
+    cells = Ragged(rows.sizes[version])
+    starts = grids.cells.starts[grids.columns.starts[version_numbers[version]] + position.clip(0)]
+    is_there = cells.spread(position != ABSENT)
+    hashes = grids.hashes.take(cells.spread(starts) + cells.place, mode="clip") * is_there
+    of_columns = Ragged(appearances.sum(cells.sizes))
 
-
-class Timeline:
-    """The versions of many histories. A lineage is one column followed through its history."""
-
-    def __init__(self, histories: Sequence[list[Version]]) -> None:
-        versions = [version for history in histories for version in history]
-        self.versions = Ragged([len(history) for history in histories])
-        self.grids = Grids(
-            [version.table.entity_rows for version in versions],
-            [len(version.column_ids) for version in versions],
-        )
-        self._version = self.grids.columns.run
-        ids = np.array([each for version in versions for each in version.column_ids])
-        names = _lineage_names(self.versions.run[self._version], ids)
-        self._names, self._lineage = np.unique(names, return_inverse=True)
-        self._appearances = Ragged(np.bincount(self._lineage))
-        self._columns = np.argsort(self._lineage, kind="stable")
-        """The columns of each lineage, oldest first."""
-        self._isolated_updates = self._count_isolated_updates(ids)
-
-    def lineages_of(self, histories: np.ndarray, column_ids: np.ndarray) -> np.ndarray:
-        return indexes_in(self._names, _lineage_names(histories, column_ids))
-
-    def measure(self, sets: np.ndarray) -> np.ndarray:
-        """One row per TEMPORAL feature, one column per set of lineages."""
-        owner, members = self._occurrences(sets)
-        occurrences = Ragged(np.bincount(owner, minlength=len(sets)))
-        follows = occurrences.place > 0
-        values, kept = self._count_values(members, occurrences)
-        positions = np.where(members == ABSENT, ABSENT, self.grids.columns.place[members])
-        per_occurrence = (
-            values == self.grids.heights(members).sizes,
-            values,
-            (values - kept) * follows,
-            (np.roll(values, 1) - kept) * follows,
-            (self._isolated_updates[members] * (members != ABSENT)).sum(axis=1),
-            (positions != np.roll(positions, 1, axis=0)).any(axis=1) & follows,
-        )
-        versions = self.versions.sizes[self._names[sets[:, 0]] >> 32]
-        others = (occurrences.sizes - 1).clip(min=0)
-        return np.array([versions, others, *map(occurrences.sum, per_occurrence)])
-
-    def _occurrences(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each version that holds all of a set, oldest first: the set, and its columns there."""
-        tries = Ragged(self._appearances.sizes[sets[:, 0]])
-        first = self._columns[tries.spread(self._appearances.starts[sets[:, 0]]) + tries.place]
-        stride = len(self.grids.columns)
-        addresses = (self._lineage * stride + self._version)[self._columns]
-        wanted = tries.spread(sets)
-        found = indexes_in(addresses, wanted * stride + self._version[first, None])
-        whole = ((found != ABSENT) | (wanted == ABSENT)).all(axis=1)
-        return tries.run[whole], np.where(wanted == ABSENT, ABSENT, self._columns[found])[whole]
-
-    def _count_values(self, members: np.ndarray, occurrences: Ragged) -> np.ndarray:
-        """For each occurrence, its distinct values, and those that the one before it also has."""
-        counts = np.zeros((2, len(members)), dtype=np.int64)
-        rows_of_sets = Ragged(occurrences.sum(self.grids.heights(members).sizes))
-        for sets in rows_of_sets.slices(CELLS_AT_ONCE):
-            part = slice(occurrences.starts[sets.start], occurrences.ends[sets.stop - 1])
-            values = distinct(self.grids.values(members[part]))
-            kept = values[1:][values[1:] == in_next_run(values[:-1])]
-            counts[:, part] = [count_by_run(each, len(members[part])) for each in (values, kept)]
-        return counts
-
-    def _count_isolated_updates(self, column_ids: np.ndarray) -> np.ndarray:
-        """For each column, its cells that alone set their row apart from one that just went."""
-        grids = self.grids
-        cells = mixed(grids.hashes + grids.cells.spread(mixed(column_ids)))
-        rows = np.zeros(len(grids.rows.run), dtype=np.uint64)
-        np.add.at(rows, grids.row, cells)
-        row_tags = tagged(grids.rows.run, rows)
-        follows = self.versions.place[grids.rows.run] > 0
-        came = (follows & ~is_among(row_tags, in_next_run(np.sort(row_tags))))[grids.row]
-        went = ~is_among(in_next_run(row_tags), np.sort(row_tags))[grids.row]
-        rest = rows[grids.row] - cells
-        rest_tags = tagged(grids.cells.spread(self._version), rest)
-        came &= rest != 0
-        updated = is_among(rest_tags[came], in_next_run(np.sort(rest_tags[went])))
-        return np.bincount(grids.cells.run[came][updated], minlength=len(grids.cells))
+    row = cells.spread(rows.starts[version]) + cells.place
+    placed = mixed(hashes + of_columns.spread(mixed(np.arange(len(of_columns)))))
+    is_update = _isolated_updates(placed, is_there, row, rows)
+    unknown = np.where(appearances.sizes, 0, np.nan)
+    measures = (
+        as_lists(appearances, cells.sizes),
+        as_lists(of_columns, np.where(is_there, encode(of_columns, hashes), ABSENT)),
+        np.array(list(map(_moves, positions))) + unknown,
+        of_columns.sum(is_update) + unknown,
+    )
+    return pl.DataFrame(dict(zip(TEMPORAL, measures, strict=True)), nan_to_null=True).cast(
+        pl.Schema(TEMPORAL)
+    )
 
 
-def _lineage_names(histories: np.ndarray, column_ids: np.ndarray) -> np.ndarray:
-    return (histories.astype(np.int64) << 32) | (column_ids & 0xFFFFFFFF)
+def _positions(column_ids: tuple[int, ...], sample: list[Version]) -> list[list[int]]:
+    """For each column, where it stands in each version."""
+    places = [{each: at for at, each in enumerate(version.column_ids)} for version in sample]
+    return [[place.get(column, ABSENT) for place in places] for column in column_ids]
+
+
+def _moves(positions: list[int]) -> int:
+    return sum(one != other for one, other in pairwise(at for at in positions if at != ABSENT))
+
+
+def _isolated_updates(
+    cells: np.ndarray, is_there: np.ndarray, row: np.ndarray, rows: Ragged
+) -> np.ndarray:
+    """Whether each cell alone sets its row apart from one that the version before had, and this
+    one has not. `cells` are hashes of column and text, and `rows` has a run for each version."""
+    sums = np.zeros(len(rows.run), dtype=np.uint64)
+    np.add.at(sums, row, cells)
+    row_tags = tagged(rows.run, sums)
+    ordered = np.sort(row_tags)
+    rest = sums[row] - cells
+    came = ~is_among(row_tags, in_next_run(ordered))[row] & is_there & (rest != 0)
+    went = ~is_among(in_next_run(row_tags), ordered)[row] & is_there
+    rest_tags = tagged(rows.run[row], rest)
+    came[came] = is_among(rest_tags[came], in_next_run(np.sort(rest_tags[went])))
+    return came

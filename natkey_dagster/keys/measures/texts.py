@@ -1,12 +1,11 @@
 """What a cell's text is made of. Each distinct text is looked at once."""
 
 import unicodedata
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
 
-from natkey_dagster.keys.measures.context import word_mark, words_of
 from natkey_dagster.keys.ragged import Ragged, mixed
 
 LONGEST_TEXT = 500
@@ -109,11 +108,6 @@ class Texts:
         steps = mixed(runs.place * len(CHARACTER_CLASSES) + self._classes[changes])
         return runs.sum(steps * (runs.place < 6))
 
-    def outer_words(self, chosen: np.ndarray) -> np.ndarray:
-        """For each chosen text, the marks of its first and last word."""
-        texts = self._texts.gather(chosen).str.replace_all("[1-9]", "0")
-        return np.array(list(map(_outer_words, texts.to_list())), dtype=np.uint32)
-
     def _code_at(self, place: int | np.ndarray) -> np.ndarray:
         """The code point at `place` in each text; a space outside it."""
         inside = (place >= 0) & (place < self._characters.sizes)
@@ -129,12 +123,6 @@ class Texts:
                 pattern.replace(r"\d", "[0-9]")
             ).to_numpy()
         return found
-
-
-@lru_cache(maxsize=1 << 14)
-def _outer_words(text: str) -> tuple[int, int]:
-    words = words_of(text) or ("",)
-    return word_mark(words[0]), word_mark(words[-1])
 
 
 def _classes_of(codes: np.ndarray) -> np.ndarray:

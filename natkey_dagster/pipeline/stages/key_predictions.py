@@ -36,23 +36,24 @@ def _plan(context: StageContext) -> Iterator[Task]:
 
 def _predict(model: KeyModel, overrides: Overrides, tables: PageSlice) -> Results:
     groups = _schema_groups(tables)
-    features = tables.read(KEY_FEATURES)
-    if features.is_empty():
-        predictions = [Prediction(None, None, None, uncertainty=0.0)] * len(groups)
-    else:
-        numbered = groups.select(*GROUP).with_row_index("subject")
-        features = features.join(numbered, on=list(GROUP)).sort(
-            "subject", pl.col("columns").list.len(), "columns"
-        )
-        predictions = model.predict(features.drop(*GROUP), len(groups))
+    predictions = predict_groups(model, groups, tables.read(KEY_FEATURES))
     overrides = _under_current_ids(tables, overrides)
     rows = []
     for group, predicted in zip(groups.iter_rows(named=True), predictions, strict=True):
         names = Table([[""] * group["width"]], group["header"]).column_names
         label = overrides.get(Labelled.of(label_id(group["table_id"], group["schema"]), names))
         source = "label" if label else model.id
-        rows.append(group | _fields(label or predicted, names) | {"model": source})
+        shape = {"orientation": predicted.orientation, "key_row": predicted.key_row}
+        rows.append(group | _fields(label or predicted, names) | shape | {"model": source})
     return {KEY_PREDICTIONS: KEY_PREDICTIONS.frame(rows)}
+
+
+def predict_groups(
+    model: KeyModel, groups: pl.DataFrame, features: pl.DataFrame
+) -> list[Prediction]:
+    """A prediction for each of the schema groups, from their rows of `key_features`."""
+    numbered = groups.select(*GROUP).with_row_index("target")
+    return model.predict(features.join(numbered, on=list(GROUP)), len(groups))
 
 
 def _schema_groups(tables: PageSlice) -> pl.DataFrame:

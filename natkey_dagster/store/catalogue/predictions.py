@@ -24,6 +24,15 @@ KEY_PREDICTIONS = Dataset(
         Field("local_probability", pa.float64(), "That it is right.", True),
         Field("uncertainty", pa.float64(), "From 0 to 1: how much a label would help."),
         Field("model", pa.string(), "The model's id, or 'label' where a user's label stands."),
+        Field(
+            "orientation", pa.string(), "upright, transposed (an entity a column) or matrix.", True
+        ),
+        Field(
+            "key_row",
+            pa.int32(),
+            "The row that names a transposed table's entities: from 0, or negative in the header.",
+            True,
+        ),
     ),
     key=("page_id", "table_id", "schema"),
     keeps_past=True,

@@ -1,73 +1,91 @@
-"""The datasets between labels and the key model, as Parquet files in `home/keys`."""
+"""The datasets between labels and the key model, as Parquet files in `home/keys`.
 
-from dataclasses import replace
+Each is made from those before it alone, and is an error without them.
+"""
+
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pyarrow as pa
 
 from natkey_dagster.atomic import replacing
 from natkey_dagster.errors import HomeError
-from natkey_dagster.keys.examples import Examples
+from natkey_dagster.keys.adapting import all_labels
+from natkey_dagster.keys.evaluation.neighbours import Neighbours, choose_thresholds
+from natkey_dagster.keys.examples import LABEL_SCHEMA, Examples
+from natkey_dagster.keys.label_archive import from_line, to_line
+from natkey_dagster.keys.labels import Label
 from natkey_dagster.keys.learning.header_distances import DISTANCES
-from natkey_dagster.keys.learning.neighbours import Neighbours, choose_thresholds
+from natkey_dagster.keys.precedents import DISTANCE, Likeness
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.keys import HEADER_THRESHOLDS, KEY_LABELS, TRAINING_FEATURES
 from natkey_dagster.store.home import Home
-from natkey_dagster.training.keys.labels import TrainingSet
+from natkey_dagster.training.keys.labels import TrainingSet, home_labels
 
 
 def store_labels(home: Home) -> pa.Table:
-    return _write(home, KEY_LABELS, TrainingSet.gathered(home).examples.labels)
+    own = home_labels(home)
+    lines = {label.id: to_line(label) for label in own}
+    labels = all_labels(own)
+    tables = pl.Series([lines.get(each) for each in labels["id"]], dtype=pl.String)
+    return _write(home, KEY_LABELS, labels.with_columns(labelled_table=tables))
 
 
 def store_header_thresholds(home: Home, precision: float) -> pa.Table:
-    examples = TrainingSet.gathered(home).examples
-    curve = Neighbours.of(examples, examples.pages).precision_curve()
+    curve = Neighbours.of(_read(home, KEY_LABELS)).precision_curve()
     chosen = dict(zip(DISTANCES, choose_thresholds(curve, precision), strict=True))
     is_chosen = pl.col("threshold") == pl.col("distance").replace_strict(chosen)
-    return _write(home, HEADER_THRESHOLDS, curve.with_columns(is_chosen=is_chosen))
+    marked = curve.with_columns(is_chosen=is_chosen, wanted_precision=pl.lit(precision))
+    return _write(home, HEADER_THRESHOLDS, marked)
 
 
-def stored_header_thresholds(home: Home) -> np.ndarray:
-    """One for each of DISTANCES."""
-    return _read(home, HEADER_THRESHOLDS).filter("is_chosen")["threshold"].to_numpy()
+def stored_header_thresholds(home: Home) -> dict[str, float]:
+    chosen = _read(home, HEADER_THRESHOLDS).filter("is_chosen")
+    return dict(chosen.select("distance", "threshold").iter_rows())
+
+
+def stored_likeness(home: Home) -> Likeness:
+    precision = _read(home, HEADER_THRESHOLDS)["wanted_precision"][0]
+    return Likeness(stored_header_thresholds(home)[DISTANCE], precision)
 
 
 def store_training_features(home: Home) -> pa.Table:
-    examples = TrainingSet.gathered(home).examples
-    described = examples.described
-    neighbours = Neighbours.of(examples, examples.pages)
-    neighbours = replace(neighbours, thresholds=stored_header_thresholds(home))
-    features = described.frame.with_columns(
-        id=examples.labels["id"].gather(described.frame["subject"]),
-        is_global_key=examples.is_key("global"),
-        is_local_key=examples.is_key("local"),
+    examples = TrainingSet.of(home, _own(_read(home, KEY_LABELS))).examples
+    features = examples.described.frame
+    features = features.with_columns(
+        id=examples.labels["id"].gather(features["target"]),
+        digest=examples.labels["digest"].gather(features["target"]),
+        is_key=examples.is_in_key(of_several=False),
+        is_part_of_key=examples.is_in_key(of_several=True),
     )
-    spatial = pl.DataFrame(neighbours.features(described, examples.pages), nan_to_null=True)
-    return _write(home, TRAINING_FEATURES, features.drop("subject").hstack(spatial))
+    return _write(home, TRAINING_FEATURES, features.drop("target"))
 
 
-def stored_examples(home: Home) -> Examples:
-    """The examples as the two datasets hold them."""
-    labels = _read(home, KEY_LABELS)
-    subjects = labels.select("id", subject=pl.int_range(pl.len(), dtype=pl.Int32))
-    features = _read(home, TRAINING_FEATURES).join(subjects, on="id", maintain_order="left")
-    return Examples(labels, features.select(Examples.shipped().features.columns))
+def stored_training_set(home: Home) -> TrainingSet:
+    """As `key_labels` and `training_features` hold it."""
+    labels, features = _read(home, KEY_LABELS), _read(home, TRAINING_FEATURES)
+    targets = labels.select("id", "digest", target=pl.int_range(pl.len(), dtype=pl.Int32))
+    features = features.join(targets, on=["id", "digest"], maintain_order="left")
+    features = features.drop("id", "digest", "is_key", "is_part_of_key")
+    return TrainingSet(home, _own(labels), Examples(labels.select(*LABEL_SCHEMA), features))
+
+
+def _own(labels: pl.DataFrame) -> list[Label]:
+    return list(map(from_line, labels["labelled_table"].drop_nulls()))
 
 
 def _write(home: Home, dataset: Dataset, frame: pl.DataFrame) -> pa.Table:
-    declared = dataset.schema.names
     with replacing(_path(home, dataset)) as scratch:
-        frame.select(*declared, pl.exclude(declared)).write_parquet(scratch)
-    return dataset.conform(frame.select(declared).to_arrow())
+        dataset.typed(frame).write_parquet(scratch)
+    return dataset.conform(frame.select(dataset.schema.names).to_arrow())
 
 
 def _read(home: Home, dataset: Dataset) -> pl.DataFrame:
-    if not _path(home, dataset).exists():
+    path = _path(home, dataset)
+    frame = pl.read_parquet(path, glob=False) if path.exists() else pl.DataFrame()
+    if not set(dataset.types) <= set(frame.columns):
         raise HomeError(f"{home.root} has no {dataset.name} yet. Materialize that asset first.")
-    return pl.read_parquet(_path(home, dataset), glob=False)
+    return frame
 
 
 def _path(home: Home, dataset: Dataset) -> Path:

@@ -1,7 +1,6 @@
 """The paper's evaluation, logged to MLflow: one run per protocol and method, under one parent."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from typing import Any
 
 import polars as pl
@@ -12,6 +11,7 @@ from natkey_dagster.keys.evaluation.plan import Plan
 from natkey_dagster.keys.evaluation.protocols import PROTOCOLS, Result, cross_validate
 from natkey_dagster.keys.evaluation.statistics import arity_distribution, gain_ratios
 from natkey_dagster.keys.examples import Examples
+from natkey_dagster.keys.learning.hyperparameters import QUICK
 from natkey_dagster.progress import say
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.tracking import mlflow_run
@@ -24,14 +24,15 @@ def evaluate_keys(home: Home, examples: Examples, plan: Plan) -> tuple[pl.DataFr
     """A row of metrics for each protocol and method, and the id of the parent run."""
     protocols = plan.protocols_for(examples)
     rows: list[dict[str, Any]] = []
-    with mlflow_run(home, EXPERIMENT, f"{plan.folds} folds") as parent:
+    with mlflow_run(home, EXPERIMENT, _run_name(protocols, plan)) as parent:
         import mlflow
 
         parameters = {
             "data_version": examples.version,
             "folds": plan.folds,
             "forest_trees": plan.forest_trees,
-            **asdict(plan.settings),
+            "header_precision": plan.header_precision,
+            **{name: getattr(plan.settings, name) for name in ("members", "trees", "epochs")},
         }
         mlflow.log_params(parameters)
         for protocol in protocols:
@@ -43,12 +44,19 @@ def evaluate_keys(home: Home, examples: Examples, plan: Plan) -> tuple[pl.DataFr
                 plan.folds,
                 plan.settings,
                 plan.forest_trees,
+                plan.header_precision,
             )
             rows += _log_runs(protocol, results, parameters)
             _log_overview(protocol, results, examples, plan)
         scores = pl.DataFrame(rows)
         _log_table(scores, "scores")
         return scores, parent.info.run_id
+
+
+def _run_name(protocols: list[str], plan: Plan) -> str:
+    methods = ", ".join(plan.methods) if len(plan.methods) < 4 else f"{len(plan.methods)} methods"
+    size = "quick" if plan.settings == QUICK else "full"
+    return f"{' + '.join(protocols)}: {methods} ({plan.folds} folds, {size})"
 
 
 def _log_runs(
@@ -76,7 +84,7 @@ def _log_overview(
     scored = examples.where(examples.is_from(PROTOCOLS[protocol].source))
     curves = {method: result.curves() for method, result in results.items()}
     mlflow.log_figure(precision_recall_figure(curves), f"{protocol}/precision_recall.png")
-    _log_table(gain_ratios(scored, plan.settings.header_precision), f"{protocol}/gain_ratios")
+    _log_table(gain_ratios(scored, plan.header_precision), f"{protocol}/gain_ratios")
     keys = {
         f"labelled {kind}": [key for each in scored.keys[kind] for key in each]
         for kind in KEY_KINDS

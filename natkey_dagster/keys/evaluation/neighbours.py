@@ -3,16 +3,15 @@
 A table without a header has no neighbours and is nobody's neighbour. Nor is a made-up one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from natkey_dagster.keys.candidates import set_hashes
-from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.examples import EXPORTS, Examples
+from natkey_dagster.keys.candidates import Candidates, padded, set_hashes
+from natkey_dagster.keys.examples import EXPORTS
 from natkey_dagster.keys.learning.header_distances import DISTANCES, UNITS, Headers
 from natkey_dagster.keys.ragged import ABSENT, Ragged, indexes_in
 
@@ -25,11 +24,11 @@ _HEADERS_AT_ONCE = 128
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Labelled tables: their headers, their keys, and the history or page that they are from."""
+    """Labelled tables: their headers, their keys, and the page that they are from."""
 
     headers: list[str]
-    origins: np.ndarray
-    """Tables with the same origin are never each other's neighbours."""
+    pages: np.ndarray
+    """Tables of the same page are never each other's neighbours."""
     key_hashes: np.ndarray
     """Every column set that is some table's key, sorted."""
     has_key: np.ndarray
@@ -38,22 +37,22 @@ class Neighbours:
     """Per distance: a header matches those that are closer than this."""
 
     @classmethod
-    def of(cls, examples: Examples, origins: np.ndarray, kind: str = "any") -> "Neighbours":
-        """The examples as neighbours, not yet calibrated. `origins` has one per described table."""
-        described, is_key = examples.described, examples.is_key(kind)
-        hashes, keys = np.unique(set_hashes(described.positions[is_key]), return_inverse=True)
-        has_key = np.zeros((len(origins), len(hashes) + 1), dtype=bool)
-        has_key[described.candidates.run[is_key], keys] = True
-        headers = described.of_tables("header").to_numpy()
-        headed = (headers != "") & ~examples.is_from(EXPORTS)[described.subjects]
-        return cls(headers[headed].tolist(), origins[headed], hashes, has_key[headed], UNITS)
+    def of(cls, labels: pl.DataFrame) -> "Neighbours":
+        """Labelled tables as neighbours, not yet calibrated."""
+        labels = labels.filter(pl.col("header") != "", pl.col("source") != EXPORTS)
+        keys = labels.select(pl.concat_list("global_keys", "local_keys")).to_series().to_list()
+        flat = set_hashes(padded([key for each in keys for key in each]))
+        hashes, which = np.unique(flat, return_inverse=True)
+        has_key = np.zeros((len(labels), len(hashes) + 1), dtype=bool)
+        has_key[Ragged(list(map(len, keys))).run, which] = True
+        return cls(labels["header"].to_list(), labels["page"].to_numpy(), hashes, has_key, UNITS)
 
     def precision_curve(self) -> pl.DataFrame:
         """For each distance and threshold, the pairs that are closer, and the share of them that
         have a key in common."""
         tally = np.zeros((len(DISTANCES), THRESHOLD_STEPS + 1, 2), dtype=np.int64)
         keys = self.has_key.astype(np.float32)
-        for part, distances in self._distances(self.headers, self.origins):
+        for part, distances in self._distances(self.headers, self.pages):
             agree = keys[part] @ keys.T > 0
             for counts, each in zip(tally, distances, strict=True):
                 cells = each.clip(max=THRESHOLD_STEPS) * 2 + agree
@@ -69,21 +68,21 @@ class Neighbours:
             }
         )
 
-    def calibrated(self, precision: float, thresholds: np.ndarray | None = None) -> "Neighbours":
-        """With thresholds for this precision, unless they are known already."""
-        if thresholds is None:
-            thresholds = choose_thresholds(self.precision_curve(), precision)
-        return replace(self, thresholds=thresholds)
+    def calibrated(self, precision: float) -> "Neighbours":
+        return replace(self, thresholds=choose_thresholds(self.precision_curve(), precision))
 
-    def features(self, described: Described, origins: np.ndarray) -> dict[str, np.ndarray]:
-        """Each SPATIAL feature by each distance, for each candidate; NaN without a neighbour."""
-        known = np.where(np.isin(origins, self.origins), origins, ABSENT)
-        tables = list(zip(described.of_tables("header"), known.tolist(), strict=True))
+    def features(
+        self, candidates: Candidates, of_tables: Iterable[str], pages: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """Each SPATIAL feature by each distance, for each candidate; NaN without a neighbour.
+
+        `of_tables` has each table's header.
+        """
+        known = np.where(np.isin(pages, self.pages), pages, ABSENT)
+        tables = list(zip(of_tables, known.tolist(), strict=True))
         queries = {each: index for index, each in enumerate(sorted({t for t in tables if t[0]}))}
-        of_candidates = described.candidates.spread(
-            np.array([queries.get(t, ABSENT) for t in tables])
-        )
-        keys = indexes_in(self.key_hashes, set_hashes(described.positions))
+        of_candidates = candidates.tables.spread(np.array([queries.get(t, ABSENT) for t in tables]))
+        keys = indexes_in(self.key_hashes, set_hashes(candidates.positions))
         result = np.full((len(DISTANCES), len(SPATIAL), len(keys)), np.nan, dtype=np.float32)
         headers, own = [each[0] for each in queries], np.array([each[1] for each in queries])
         for part, distances in self._distances(headers, own):
@@ -115,14 +114,12 @@ class Neighbours:
         return np.where(least == _FAR, np.nan, found)
 
     def _distances(
-        self, headers: Sequence[str], origins: np.ndarray
+        self, headers: Sequence[str], pages: np.ndarray
     ) -> Iterator[tuple[slice, list[np.ndarray]]]:
         for first in range(0, len(headers) if len(self.headers) else 0, _HEADERS_AT_ONCE):
             part = slice(first, first + _HEADERS_AT_ONCE)
             distances = Headers(headers[part]).distances_to(self._arranged)
-            related = np.divmod(
-                np.flatnonzero(origins[part, None] == self.origins), len(self.origins)
-            )
+            related = np.divmod(np.flatnonzero(pages[part, None] == self.pages), len(self.pages))
             for each in distances:
                 each[related] = _FAR
             yield part, distances

@@ -1,0 +1,1 @@
+"""Building the shipped key model, and measuring it."""
