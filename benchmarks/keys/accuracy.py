@@ -75,10 +75,9 @@ def disturb(tables: Sequence[Table]) -> None:
     }
     for name, answers in after.items():
         triples = list(zip(before, answers, map(keys_of, tables), strict=True))
-        print(f"{name}: changed {share([old != new for old, new, _ in triples])}", end=", ")
-        print(
-            f"no longer right {share([new not in keys for old, new, keys in triples if old in keys])}"
-        )
+        changed = share([old != new for old, new, _ in triples])
+        spoilt = share([new not in keys for old, new, keys in triples if old in keys])
+        print(f"{name}: changed {changed}, no longer right {spoilt}")
 
 
 def _reordered(table: Table, order: list[int]) -> Table:
@@ -116,9 +115,8 @@ def main() -> None:
             (e.orientation == name, p.orientation == name)
             for e, p in zip(labels, found, strict=True)
         ]
-        print(
-            f"{name}: found {share([b for a, b in pairs if a])}, {sum(b > a for a, b in pairs)} wrongly"
-        )
+        wrongly = sum(said > true for true, said in pairs)
+        print(f"{name}: found {share([said for true, said in pairs if true])}, {wrongly} wrongly")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.measures.grids import CELLS_AT_ONCE
@@ -33,14 +34,21 @@ class Candidates:
     described: Described
     members: np.ndarray
     """A row for each candidate, table by table: its columns among those of all the tables, from
-    left to right and padded with ABSENT. Every table has a candidate."""
+    left to right and padded with ABSENT."""
 
     @classmethod
     def listed(cls, described: Described, sets: Sequence[Sequence[Columns]]) -> "Candidates":
         """From the positions of each table's candidates."""
-        positions = padded([columns for each in sets for columns in each])
-        first = Ragged(list(map(len, sets))).spread(described.columns.starts)
-        return cls(described, np.where(positions == ABSENT, ABSENT, positions + first[:, None]))
+        tables = Ragged(list(map(len, sets))).run
+        return cls.at(described, tables.tolist(), [columns for each in sets for columns in each])
+
+    @classmethod
+    def at(
+        cls, described: Described, tables: Sequence[int], sets: Sequence[Columns]
+    ) -> "Candidates":
+        """From each candidate's table and positions."""
+        positions, first = padded(sets), described.columns.starts[list(tables), None]
+        return cls(described, np.where(positions == ABSENT, ABSENT, positions + first))
 
     def __len__(self) -> int:
         return len(self.members)
@@ -48,7 +56,8 @@ class Candidates:
     @cached_property
     def tables(self) -> Ragged:
         """The candidates of each table."""
-        return Ragged(np.bincount(self.described.columns.run[self.members[:, 0]]))
+        columns = self.described.columns
+        return Ragged(np.bincount(columns.run[self.members[:, 0]], minlength=len(columns)))
 
     @cached_property
     def arity(self) -> np.ndarray:
@@ -103,6 +112,17 @@ class Candidates:
         sums = map(occurrences.sum, (values == rows, rows, values, *changes))
         unknown = np.where(tries.sizes, 0, np.nan)
         return OverTime(*(each + unknown for each in (tries.sizes, occurrences.sizes, *sums)))
+
+
+def repeated_rows(features: pl.DataFrame, keys: Sequence[Columns | None]) -> dict[int, int]:
+    """For each described target with a key, how many of its rows repeat an earlier row's value."""
+    if features.is_empty():
+        return {}
+    described = Described(features.select("target", "position", "codes", "stray_copies"))
+    targets = described.targets.tolist()
+    sets = Candidates.listed(described, [[keys[target] or (0,)] for target in targets])
+    counts = sets.rows - sets.distinct + described.of_tables("stray_copies").to_numpy()
+    return {at: count for at, count in zip(targets, counts.tolist(), strict=True) if keys[at]}
 
 
 def padded(sets: Sequence[Columns], at_least: int = 1) -> np.ndarray:

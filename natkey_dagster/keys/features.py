@@ -90,7 +90,7 @@ def _describe(batch: list[_Prepared]) -> pl.DataFrame:
         "name": pl.Series([name for each in names for name in each], dtype=pl.String),
         **{name: measure.astype(np.float32) for name, measure in measures.items()},
         "value_marks": _lists(profile.value_marks()),
-        "codes": profile.codes(),
+        "codes": profile.codes,
     }
     over_time = measure_over_time(
         [each.version.column_ids for each in batch], [each.sample for each in batch]
@@ -111,9 +111,19 @@ def _of_tables(batch: list[_Prepared]) -> pl.DataFrame:
             "target": pl.Series([each.target for each in batch], dtype=pl.Int32),
             "orientation": orientations,
             "key_row": pl.Series(key_rows, dtype=pl.Int32),
+            "stray_copies": pl.Series(list(map(_stray_copies, batch)), dtype=pl.Int32),
             "topic_marks": _lists(np.array(list(map(topic_marks, tables)), dtype=np.uint16)),
         }
     )
+
+
+def _stray_copies(prepared: _Prepared) -> int:
+    """The rows that were left out for being equal to another."""
+    rows, kept = prepared.version.table.entity_rows, prepared.table.rows
+    if len(rows) == len(kept):
+        return 0
+    known = set(map(tuple, kept))
+    return max(0, sum(tuple(row) in known for row in rows) - len(kept))
 
 
 def _lists(matrix: np.ndarray) -> pl.Series:

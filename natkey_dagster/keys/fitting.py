@@ -20,7 +20,12 @@ from natkey_dagster.keys.learning.promise import Promise
 from natkey_dagster.keys.learning.set_inputs import set_inputs
 from natkey_dagster.keys.learning.thresholds import Thresholds
 from natkey_dagster.keys.learning.tokens import Tokens
-from natkey_dagster.keys.learning.variation import lots, partly_hidden, with_columns_moved
+from natkey_dagster.keys.learning.variation import (
+    lots,
+    partly_hidden,
+    with_columns_moved,
+    with_slips,
+)
 from natkey_dagster.keys.model import MODEL_FORMAT, KeyModel
 from natkey_dagster.keys.precedents import Likeness, Precedents
 from natkey_dagster.keys.ragged import Ragged
@@ -102,7 +107,7 @@ def _varied(examples: Examples, settings: Hyperparameters) -> tuple[Examples, in
     originals = len(examples)
     if "moves" not in settings.without:
         examples += with_columns_moved(examples.where(lots(examples, draw=9) < MOVED_SHARE))
-    return partly_hidden(examples), originals
+    return with_slips(partly_hidden(examples)), originals
 
 
 def _weights(examples: Examples, by_source: dict[str, float]) -> np.ndarray:

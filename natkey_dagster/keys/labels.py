@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 import polars as pl
 import xxhash
 
-from natkey_dagster.corpus.references import Corpus, corpus_of
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories.dump import read_histories
+from natkey_dagster.keys.evaluation.references import Corpus, with_references
 from natkey_dagster.keys.examples import AUTHORS, HISTORIES, LABEL_SCHEMA, TABLES, Examples
 from natkey_dagster.keys.features import PredictionTarget, describe
 from natkey_dagster.keys.measures.context import header_text
-from natkey_dagster.keys.measures.references import with_references
 from natkey_dagster.progress import say, track
 from natkey_dagster.tables.compression import open_binary
 from natkey_dagster.tables.files import read_file
@@ -112,7 +111,7 @@ def _as_data(target: PredictionTarget) -> PredictionTarget:
 
 def among_themselves(labels: list[Label]) -> LabelSet:
     histories = {label.target.history.id: label.target.history for label in labels}
-    return LabelSet(labels, corpus_of(histories.values()))
+    return LabelSet(labels, Corpus(list(histories.values())))
 
 
 def _read_authors(path: Path) -> list[Label]:
@@ -210,4 +209,4 @@ def _labels_in(dump: Path, addresses: list[_Address]) -> LabelSet:
     if skipped := len(addresses) - len(labels):
         say(f"{dump}: skipped {skipped} labels whose table is missing or has another width.")
     histories = [history for page in pages.values() for history in page.histories]
-    return LabelSet(labels, corpus_of((each for each in histories if each.exists), pages))
+    return LabelSet(labels, Corpus([each for each in histories if each.exists], list(pages)))

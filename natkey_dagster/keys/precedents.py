@@ -3,39 +3,40 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
-from natkey_dagster.keys.candidates import Columns, padded
+from natkey_dagster.keys.candidates import Candidates, Columns
 from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.measures.context import CELL_BREAK, column_names
+from natkey_dagster.keys.measures.context import column_names
 from natkey_dagster.keys.prediction import Key, Kind
-from natkey_dagster.keys.ragged import ABSENT
 from natkey_dagster.keys.search import is_nearly_unique
 from natkey_dagster.tables.table import Table
 
-DISTANCE = "levenshtein_low"
+DISTANCE = "equality"
+"""Of the paper's header distances, the one that counts the headers that differ."""
 HEADER_PRECISION = 0.9
 
-Heading = tuple[str, int]
-"""A column's header in lower case, and how many columns to its left have the same."""
-Ruling = tuple[tuple[Kind, frozenset[Heading]], ...]
-"""A label's keys, global ones first, by the headings of their columns. Empty for no key."""
+Header = tuple[int, ...]
+"""A hash for each column, so that a model holds no text of a user's tables."""
+Ruling = tuple[tuple[Kind, frozenset[int]], ...]
+"""A label's keys, global ones first, by the hashes of their columns. Empty for no key."""
 
 
 @dataclass(frozen=True)
 class Likeness:
-    threshold: float = 0.0
+    threshold: float = 1.0
     """Headers that are closer than this by DISTANCE count as the same."""
     precision: float = HEADER_PRECISION
-    """How often labelled tables with such headers share a key."""
+    """What that was calibrated to. It is also the probability of a key that a label carries."""
 
 
 @dataclass(frozen=True)
 class Precedents:
     likeness: Likeness
-    headers: list[list[str]]
+    headers: list[list[int]]
     global_keys: list[list[list[int]]]
     local_keys: list[list[list[int]]]
 
@@ -45,7 +46,7 @@ class Precedents:
         headed = [table for table in labelled if any(column_names(table))]
         return replace(
             self,
-            headers=self.headers + [list(column_names(table)) for table in headed],
+            headers=self.headers + [list(_hashed(column_names(table))) for table in headed],
             global_keys=self.global_keys + [table.global_keys or [] for table in headed],
             local_keys=self.local_keys + [table.local_keys or [] for table in headed],
         )
@@ -54,83 +55,71 @@ class Precedents:
         """For each table with a precedent, the labelled keys that are nearly unique in it, or an
         empty list if such tables have no key. Of several rulings, the commonest that fits wins."""
         proposals = list(self._proposals(described)) if self.headers else []
-        sets = [(table, columns) for table, keys in proposals for _, columns in keys]
-        fitting = set(_nearly_unique(described, sets)) if sets else set()
+        fitting = _nearly_unique(described, proposals)
         answers: dict[int, list[Key]] = {}
         for table, keys in proposals:
-            fit = [
-                Key(cols, self.likeness.precision, kind)
-                for kind, cols in keys
-                if (table, cols) in fitting
-            ]
+            fit = [key for key in keys if (table, key.columns) in fitting]
             if fit or not keys:
                 answers.setdefault(table, fit)
         return answers
 
-    def _proposals(self, described: Described) -> Iterator[tuple[int, list[tuple[Kind, Columns]]]]:
-        spans = zip(described.columns.starts.tolist(), described.columns.ends.tolist(), strict=True)
-        headers = [tuple(described.names[start:end]) for start, end in spans]
-        distinct = [header for header in dict.fromkeys(headers) if any(header)]
-        unknown = [each for each in distinct if frozenset(_headings(each)) not in self._rulings]
-        nearest = dict(self._nearest(unknown))
-        for table, header in enumerate(headers):
-            headings = _headings(nearest.get(header, header))
-            for ruling in self._rulings.get(frozenset(headings), ()):
-                keys = [(kind, sorted(map(headings.index, key))) for kind, key in ruling]
-                yield table, [(kind, tuple(columns)) for kind, columns in keys]
+    def _proposals(self, described: Described) -> Iterator[tuple[int, list[Key]]]:
+        columns, probability = described.columns, self.likeness.precision
+        for table, (start, end) in enumerate(zip(columns.starts, columns.ends, strict=True)):
+            if not any(names := tuple(described.names[start:end])):
+                continue
+            header = self._labelled_like(_hashed(names))
+            for ruling in self._rulings.get(frozenset(header), ()):
+                keys = [(tuple(sorted(map(header.index, key))), kind) for kind, key in ruling]
+                yield table, [Key(key, probability, kind) for key, kind in keys]
 
-    def _nearest(
-        self, headers: list[tuple[str, ...]]
-    ) -> Iterator[tuple[tuple[str, ...], Sequence[str]]]:
-        """Each header that is close to a labelled one of its width, with the closest."""
-        from natkey_dagster.keys.learning.header_distances import DISTANCES, UNITS, Headers
-
-        index = DISTANCES.index(DISTANCE)
-        if headers and self.likeness.threshold > UNITS[index]:
-            ours, theirs = (
-                Headers(list(map(CELL_BREAK.join, each))) for each in (headers, self.headers)
-            )
-            distances = ours.distances_to(theirs)[index] * UNITS[index]
-            distances[ours.cells[:, None] != theirs.cells] = np.inf
-            for at in np.flatnonzero(distances.min(axis=1) < self.likeness.threshold).tolist():
-                if len(closest := self.headers[distances[at].argmin()]) == len(headers[at]):
-                    yield headers[at], closest
+    def _labelled_like(self, header: Header) -> Header:
+        """The closest labelled header of this width, if it is close enough; else this one."""
+        known = self._by_width.get(len(header)) if self.likeness.threshold > 1 else None
+        if known is None or frozenset(header) in self._rulings:
+            return header
+        distances = (known != header).sum(axis=1)
+        is_close = distances.min() < min(self.likeness.threshold, len(header) / 2)
+        return tuple(known[distances.argmin()].tolist()) if is_close else header
 
     @cached_property
-    def _rulings(self) -> dict[frozenset[Heading], list[Ruling]]:
-        """For each set of headings, the commonest first, and of equally common ones the latest."""
-        votes: defaultdict[frozenset[Heading], Counter[Ruling]] = defaultdict(Counter)
+    def _by_width(self) -> dict[int, np.ndarray]:
+        widths = set(map(len, self.headers))
+        return {w: np.array([each for each in self.headers if len(each) == w]) for w in widths}
+
+    @cached_property
+    def _rulings(self) -> dict[frozenset[int], list[Ruling]]:
+        """For each set of columns, the commonest first, and of equally common ones the latest."""
+        votes: defaultdict[frozenset[int], Counter[Ruling]] = defaultdict(Counter)
         labels = list(zip(self.headers, self.global_keys, self.local_keys, strict=True))
         for header, global_keys, local_keys in reversed(labels):
-            headings = _headings(header)
             kinds: dict[Kind, list[list[int]]] = {"global": global_keys, "local": local_keys}
-            keys = (
-                (kind, frozenset(headings[column] for column in key))
-                for kind, of_kind in kinds.items()
-                for key in of_kind
-                if max(key) < len(headings)
+            ruling = tuple(
+                (kind, frozenset(header[column] for column in key))
+                for kind, keys in kinds.items()
+                for key in keys
             )
-            votes[frozenset(headings)][tuple(keys)] += 1
-        return {
-            header: [each for each, _ in count.most_common()] for header, count in votes.items()
-        }
+            votes[frozenset(header)][ruling] += 1
+        return {header: [each for each, _ in of.most_common()] for header, of in votes.items()}
 
 
-def _headings(header: Sequence[str]) -> list[Heading]:
+@lru_cache(maxsize=1 << 12)
+def _hashed(names: tuple[str, ...]) -> Header:
+    """Case is ignored, and columns with one name are told apart by their order."""
     seen: Counter[str] = Counter()
-    headings = []
-    for name in map(str.casefold, header):
-        headings.append((name, seen[name]))
+    hashes = []
+    for name in map(str.casefold, names):
+        hashes.append(xxh3_64_intdigest(name.encode(errors="replace"), seen[name]) >> 1)
         seen[name] += 1
-    return headings
+    return tuple(hashes)
 
 
 def _nearly_unique(
-    described: Described, sets: list[tuple[int, Columns]]
-) -> Iterator[tuple[int, Columns]]:
-    tables, positions = np.array([table for table, _ in sets]), padded([each for _, each in sets])
-    members = np.where(
-        positions == ABSENT, ABSENT, positions + described.columns.starts[tables, None]
-    )
-    fits = is_nearly_unique(described.codes.count_distinct(members), described.rows[tables])
-    return (each for each, does in zip(sets, fits, strict=True) if does)
+    described: Described, proposals: Sequence[tuple[int, list[Key]]]
+) -> set[tuple[int, Columns]]:
+    proposed = [(table, key.columns) for table, keys in proposals for key in keys]
+    if not proposed:
+        return set()
+    sets = Candidates.at(described, *zip(*proposed, strict=True))
+    fits = is_nearly_unique(sets.distinct, sets.rows)
+    return {each for each, does in zip(proposed, fits, strict=True) if does}

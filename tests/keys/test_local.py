@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from natkey_dagster.corpus.references import corpus_of
 from natkey_dagster.histories.history import History
 from natkey_dagster.keys import features
+from natkey_dagster.keys.evaluation.references import Corpus, with_references
 from natkey_dagster.keys.features import PredictionTarget, describe
 from natkey_dagster.keys.measures import local
-from natkey_dagster.keys.measures.references import with_references
 from natkey_dagster.keys.measures.rows import without_strays
 from natkey_dagster.keys.measures.texts import DATA_TYPES
 from natkey_dagster.tables.table import Markup, Table
@@ -130,7 +129,8 @@ def test_markup_is_summed_without_the_totals_and_null_where_there_is_none(measur
 @pytest.mark.parametrize("stray", [list("xxx"), ["", "", ""], ["Notes", "", ""], list("abc")])
 def test_a_stray_row_changes_no_feature(measure, stray):
     rows = [list("abc"), list("def"), list("ghi")]
-    assert measure(Table([*rows[:2], stray, rows[2]])) == measure(Table(rows))
+    expected = [each | {"stray_copies": stray in rows} for each in measure(Table(rows))]
+    assert measure(Table([*rows[:2], stray, rows[2]])) == expected
 
 
 def test_many_equal_rows_are_no_strays(measure):
@@ -163,7 +163,7 @@ def test_headers_and_context(measure):
 def test_references_leave_out_the_tables_own_history(measure):
     names = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Oak", "Pine", "Yew"]
     tables = [column(*names[:size], id=size) for size in (10, 8, 5, 4)]
-    corpus = corpus_of(map(History.of, tables), ["Oak", "Yew", "Rowan"])
+    corpus = Corpus(list(map(History.of, tables)), ["Oak", "Yew", "Rowan"])
     targets = [PredictionTarget.of(tables[0])]
     row = with_references(describe(targets), targets, corpus).row(0, named=True)
     assert [row[f"references_{t}"] for t in range(50, 101, 10)] == [2, 1, 1, 1, 0, 0]

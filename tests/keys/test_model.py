@@ -5,12 +5,12 @@ import pytest
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.candidates import Candidates
+from natkey_dagster.keys.evaluation.references import FROM_CORPUS
 from natkey_dagster.keys.examples import Examples
 from natkey_dagster.keys.features import PredictionTarget, describe
 from natkey_dagster.keys.fitting import fit_model
 from natkey_dagster.keys.learning.hyperparameters import QUICK
 from natkey_dagster.keys.learning.variation import HIDDEN_SHARES, without
-from natkey_dagster.keys.measures.references import FROM_CORPUS
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Prediction
 from natkey_dagster.tables.table import Table

@@ -7,11 +7,11 @@ import pytest
 from rapidfuzz.distance.Levenshtein import distance as lvst
 
 from natkey_dagster.keys.described import Described
+from natkey_dagster.keys.evaluation.header_distances import UNITS, Headers
 from natkey_dagster.keys.evaluation.neighbours import SPATIAL, Neighbours, choose_thresholds
 from natkey_dagster.keys.evaluation.table_one import paper_candidates
 from natkey_dagster.keys.features import PredictionTarget, describe
 from natkey_dagster.keys.labels import Label, label_frame
-from natkey_dagster.keys.learning.header_distances import UNITS, Headers
 from natkey_dagster.keys.measures.context import header_text
 from natkey_dagster.tables.table import Table
 

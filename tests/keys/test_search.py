@@ -4,6 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from natkey_dagster.keys.candidates import repeated_rows
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.features import PredictionTarget, describe
 from natkey_dagster.keys.measures.codes import Codes
@@ -42,6 +43,12 @@ def test_a_minimal_set_of_five_scattered_columns_is_found_though_none_promises_m
 
 def test_a_promising_set_is_a_candidate_though_each_of_its_columns_is_unique():
     assert (0, 1, 3) in searched([Table([list("abcd"), list("efgh")])], [1, 1, -5, 1.0])[1]
+
+
+def test_repeated_rows_count_stray_copies_too():
+    table = Table([list("ab"), list("ac"), list("de"), list("de")])
+    features = describe([PredictionTarget.of(table)] * 3)
+    assert repeated_rows(features, [(0,), None, (1,)]) == {0: 2, 2: 1}
 
 
 def test_a_wide_table_costs_a_bounded_number_of_counts(monkeypatch):

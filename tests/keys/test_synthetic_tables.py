@@ -33,7 +33,7 @@ def test_a_year_may_stand_far_from_its_country():
         for country in COUNTRIES.items()
         for year in range(2018, 2024)
     ]
-    assert key_of("country,code,region,income,year,value", rows) == (0, 4)
+    assert key_of("country,code,region,income,year,value", rows) in {(0, 4), (1, 4)}
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 
 from natkey_dagster.keys.candidates import Candidates, padded, set_hashes
+from natkey_dagster.keys.evaluation.header_distances import DISTANCES, UNITS, Headers
 from natkey_dagster.keys.examples import EXPORTS
-from natkey_dagster.keys.learning.header_distances import DISTANCES, UNITS, Headers
 from natkey_dagster.keys.ragged import ABSENT, Ragged, indexes_in
 
 SPATIAL = ("nn_dist", "nn_key", "matches", "spatial_keyness")

@@ -9,10 +9,10 @@ import numpy as np
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.candidates import Candidates, Columns
 from natkey_dagster.keys.described import Described
+from natkey_dagster.keys.evaluation.header_distances import DISTANCES
 from natkey_dagster.keys.evaluation.neighbours import Neighbours
+from natkey_dagster.keys.evaluation.references import REFERENCES
 from natkey_dagster.keys.examples import Examples
-from natkey_dagster.keys.learning.header_distances import DISTANCES
-from natkey_dagster.keys.measures.references import REFERENCES
 from natkey_dagster.keys.measures.texts import DATA_TYPES, SPECIAL_CHARACTERS
 
 RESERVED = -1.0

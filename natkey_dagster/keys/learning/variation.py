@@ -1,4 +1,5 @@
-"""Labelled tables as they might also have been: with less known of them, or in another order.
+"""Labelled tables as they might also have been: with less known of them, with a slip, or in
+another order.
 
 The label sets differ in what their tables come with. Hiding each part from some tables of every set
 keeps the model from telling the sets apart by it, and teaches it to do without.
@@ -13,6 +14,8 @@ from natkey_dagster.keys.measures.temporal import TEMPORAL
 from natkey_dagster.keys.ragged import mixed
 
 HIDDEN_SHARES = {"markup": 0.35, "history": 0.2, "context": 0.3}
+SLIPPED_SHARE = 0.25
+FEWEST_ROWS_FOR_A_SLIP = 5
 _BECOME_NULL = {
     "markup": (*MARKUP, "before_sections"),
     "history": tuple(TEMPORAL),
@@ -34,6 +37,25 @@ def partly_hidden(examples: Examples) -> Examples:
     for draw, (part, share) in enumerate(HIDDEN_SHARES.items()):
         hidden = pl.Series(lots(examples, draw) < share)
         features = without(features, part, pl.lit(hidden.gather(features["target"])))
+    return Examples(examples.labels, features)
+
+
+def with_slips(examples: Examples) -> Examples:
+    """In some tables, the last row's name becomes the first row's. A slip does not undo a key."""
+    is_slipped = pl.Series(lots(examples, draw=7) < SLIPPED_SHARE)
+    name = pl.col("global_keys").list.first()
+    slipped = examples.labels.select(
+        pl.when(is_slipped & (name.list.len() == 1)).then(name.list.first())
+    )
+    is_it = pl.col("position") == pl.lit(slipped.to_series().gather(examples.features["target"]))
+    is_it &= (pl.col("rows") >= FEWEST_ROWS_FOR_A_SLIP) & (pl.col("distinct") == pl.col("rows"))
+    codes = pl.col("codes")
+    changes = {name: pl.col(name) - 1 for name in ("distinct", "distinct_filled")}
+    changes["codes"] = pl.concat_list(codes.list.head(codes.list.len() - 1), pl.lit(1, pl.Int32))
+    features = examples.features.with_columns(
+        pl.when(is_it).then(changed).otherwise(name).alias(name)
+        for name, changed in changes.items()
+    )
     return Examples(examples.labels, features)
 
 

@@ -44,7 +44,9 @@ class Codes:
     def __init__(self, lists: pl.Series) -> None:
         self.cells = Ragged(lists.list.len().fill_null(0).to_numpy())
         self.codes = lists.explode().drop_nulls().to_numpy()
-        self._hashes = mixed(np.where(self.codes == 0, self.cells.place + 1, self.codes))
+        self._values = np.arange(1, len(self.codes) + 1, dtype=np.uint32)
+        self._values -= self.cells.spread(self.cells.starts.astype(np.uint32))
+        np.copyto(self._values, self.codes, casting="unsafe", where=self.codes != 0)
 
     def values(self, starts: np.ndarray, rows: Ragged) -> np.ndarray:
         """The different values of column sets, sorted and tagged with their set's index.
@@ -54,7 +56,7 @@ class Codes:
         hashes = np.zeros(len(rows.run), dtype=np.uint64)
         for start in starts.T:
             if (is_there := start != ABSENT).any():
-                cells = self._hashes.take(rows.spread(start) + rows.place, mode="clip")
+                cells = self._values.take(rows.spread(start) + rows.place, mode="clip")
                 hashes += cells if is_there.all() else cells * rows.spread(is_there)
                 hashes *= _ODD
         return distinct(tagged(rows.run, hashes))

@@ -10,7 +10,15 @@ from natkey_dagster.keys.measures.codes import as_lists, encode
 from natkey_dagster.keys.measures.grids import Grids, row_by_row
 from natkey_dagster.keys.measures.rows import with_rows
 from natkey_dagster.keys.measures.texts import Texts
-from natkey_dagster.keys.ragged import count_by_run, distinct, factorized, mixed, run_of, tagged
+from natkey_dagster.keys.ragged import (
+    Ragged,
+    count_by_run,
+    distinct,
+    factorized,
+    mixed,
+    run_of,
+    tagged,
+)
 from natkey_dagster.tables.table import Markup, Table
 
 Measures = dict[str, np.ndarray]
@@ -28,9 +36,9 @@ class Profile:
     def __init__(self, tables: Sequence[Table]) -> None:
         self.tables = [_profiled_part(table) for table in tables]
         widths = [table.width for table in tables]
-        self.grids = self.whole = Grids([table.rows for table in self.tables], widths)
-        if any(len(table.rows) > PROFILED_ROWS for table in tables):
-            self.whole = Grids([table.rows for table in tables], widths)
+        self.grids = Grids([table.rows for table in self.tables], widths)
+        self.codes = _codes_of(tables, self.grids)
+        """For each column, of all its rows."""
         self.cells = self.grids.cells
         first, self.text = factorized(self.grids.hashes)
         self.texts = Texts(self.grids.texts.gather(self.grids.reading_index[first]))
@@ -38,19 +46,10 @@ class Profile:
 
     def of_columns(self) -> Measures:
         counts = self._contents() | self._markup() | self._order() | self._repeats()
-        scale = self.whole.cells.sizes / self.cells.sizes
-        exact = {
-            "rows": self.whole.cells.sizes,
-            "distinct": self.whole.cells.sum(self._codes == 0),
-        }
+        rows = self.codes.list.len().to_numpy()
+        exact = {"rows": rows, "distinct": self.codes.list.count_matches(0).to_numpy()}
+        scale = rows / self.cells.sizes
         return {name: count * scale for name, count in counts.items()} | self._spread() | exact
-
-    def codes(self) -> pl.Series:
-        return as_lists(self.whole.cells, self._codes)
-
-    @cached_property
-    def _codes(self) -> np.ndarray:
-        return encode(self.whole.cells, self.whole.hashes)
 
     def value_marks(self) -> np.ndarray:
         """For each column, 16-bit hashes of the shape, beginning and ending of a few cells."""
@@ -132,6 +131,22 @@ class Profile:
         left = np.arange(len(self.text)) - self.cells.spread(self.cells.sizes)
         has_left = self.cells.spread(self.grids.columns.place > 0)
         return has_left & (self.text == self.text[left.clip(min=0)])
+
+
+def _codes_of(tables: Sequence[Table], profiled: Grids) -> pl.Series:
+    """Long tables go column by column, which bounds the memory."""
+    codes = as_lists(profiled.cells, encode(profiled.cells, profiled.hashes))
+    if all(len(table.rows) <= PROFILED_ROWS for table in tables):
+        return codes
+    parts = []
+    for table, first in zip(tables, profiled.columns.starts.tolist(), strict=True):
+        if len(table.rows) <= PROFILED_ROWS:
+            parts.append(codes.slice(first, table.width))
+            continue
+        for column in range(table.width):
+            hashes = pl.Series([row[column] for row in table.rows], dtype=pl.String).hash()
+            parts.append(pl.Series(encode(Ragged([len(hashes)]), hashes.to_numpy())).implode())
+    return pl.concat(parts)
 
 
 def _profiled_part(table: Table) -> Table:

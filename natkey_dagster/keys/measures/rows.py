@@ -16,7 +16,7 @@ def telling_rows(table: Table) -> list[int]:
     full = [at for at, count in texts.items() if count > 1]
     if table.width > 2 and 2 * len(full) > len(kept):
         kept = full
-    first = {tuple(table.rows[at]): at for at in reversed(kept)}
+    first = {hash(tuple(table.rows[at])): at for at in reversed(kept)}
     copies = len(kept) - len(first)
     return sorted(first.values()) if 0 < copies <= max(1, STRAY_COPIES * len(kept)) else kept
 

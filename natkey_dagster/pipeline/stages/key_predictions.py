@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from natkey_dagster.keys.candidates import repeated_rows
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Prediction
 from natkey_dagster.pipeline.engine.context import StageContext
@@ -36,24 +37,23 @@ def _plan(context: StageContext) -> Iterator[Task]:
 
 def _predict(model: KeyModel, overrides: Overrides, tables: PageSlice) -> Results:
     groups = _schema_groups(tables)
-    predictions = predict_groups(model, groups, tables.read(KEY_FEATURES))
+    features = features_of(groups, tables.read(KEY_FEATURES))
     overrides = _under_current_ids(tables, overrides)
-    rows = []
+    rows, predictions = [], model.predict(features, len(groups))
     for group, predicted in zip(groups.iter_rows(named=True), predictions, strict=True):
         names = Table([[""] * group["width"]], group["header"]).column_names
         label = overrides.get(Labelled.of(label_id(group["table_id"], group["schema"]), names))
-        source = "label" if label else model.id
         shape = {"orientation": predicted.orientation, "key_row": predicted.key_row}
+        source = "label" if label else model.id
         rows.append(group | _fields(label or predicted, names) | shape | {"model": source})
+    for at, count in repeated_rows(features, [row.get("key_columns") for row in rows]).items():
+        rows[at]["repeated_rows"] = count
     return {KEY_PREDICTIONS: KEY_PREDICTIONS.frame(rows)}
 
 
-def predict_groups(
-    model: KeyModel, groups: pl.DataFrame, features: pl.DataFrame
-) -> list[Prediction]:
-    """A prediction for each of the schema groups, from their rows of `key_features`."""
-    numbered = groups.select(*GROUP).with_row_index("target")
-    return model.predict(features.join(numbered, on=list(GROUP)), len(groups))
+def features_of(groups: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `key_features` as a model takes them, with the schema groups for targets."""
+    return stored.join(groups.select(*GROUP).with_row_index("target"), on=list(GROUP))
 
 
 def _schema_groups(tables: PageSlice) -> pl.DataFrame:

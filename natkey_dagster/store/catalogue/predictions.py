@@ -24,6 +24,7 @@ KEY_PREDICTIONS = Dataset(
         Field("local_probability", pa.float64(), "That it is right.", True),
         Field("uncertainty", pa.float64(), "From 0 to 1: how much a label would help."),
         Field("model", pa.string(), "The model's id, or 'label' where a user's label stands."),
+        Field("repeated_rows", pa.int32(), "Rows that repeat an earlier row's key.", True),
         Field(
             "orientation", pa.string(), "upright, transposed (an entity a column) or matrix.", True
         ),

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from natkey_dagster.keys.adapting import adapted
+from natkey_dagster.keys.evaluation.header_distances import DISTANCES
 from natkey_dagster.keys.evaluation.neighbours import Neighbours
 from natkey_dagster.keys.fitting import fit_model
 from natkey_dagster.keys.labels import LabelSet
-from natkey_dagster.keys.learning.header_distances import DISTANCES
 from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
 from natkey_dagster.keys.learning.priors import Priors
 from natkey_dagster.keys.model import KeyModel

@@ -11,11 +11,11 @@ import pyarrow as pa
 from natkey_dagster.atomic import replacing
 from natkey_dagster.errors import HomeError
 from natkey_dagster.keys.adapting import all_labels
+from natkey_dagster.keys.evaluation.header_distances import DISTANCES
 from natkey_dagster.keys.evaluation.neighbours import Neighbours, choose_thresholds
 from natkey_dagster.keys.examples import LABEL_SCHEMA, Examples
 from natkey_dagster.keys.label_archive import from_line, to_line
 from natkey_dagster.keys.labels import Label
-from natkey_dagster.keys.learning.header_distances import DISTANCES
 from natkey_dagster.keys.precedents import DISTANCE, Likeness
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.keys import HEADER_THRESHOLDS, KEY_LABELS, TRAINING_FEATURES

@@ -7,7 +7,7 @@ import polars as pl
 
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.pipeline.stages.key_features import GROUP
-from natkey_dagster.pipeline.stages.key_predictions import predict_groups
+from natkey_dagster.pipeline.stages.key_predictions import features_of
 from natkey_dagster.store.catalogue.keys import KEY_FEATURES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
 from natkey_dagster.store.home import Home
@@ -37,7 +37,7 @@ def key_changes(home: Home, model: KeyModel) -> Counter[str]:
 
 
 def _changes(model: KeyModel, groups: pl.DataFrame, features: pl.DataFrame) -> Iterator[str]:
-    predictions = predict_groups(model, groups, features)
+    predictions = model.predict(features_of(groups, features), len(groups))
     for old, prediction in zip(groups["key_columns"].to_list(), predictions, strict=True):
         new = prediction.key and list(prediction.key.columns)
         yield "kept" if old == new else "changed" if old and new else "lost" if old else "gained"

@@ -29,7 +29,7 @@ def test_reasons_are_the_models_or_the_label(report):
 
 
 def test_keys_of_an_earlier_model_are_explained_too(natkey, tmp_path, monkeypatch):
-    later = replace(KeyModel.shipped(), about=KeyModel.shipped().about | {"release": "later"})
+    later = replace(KeyModel.shipped(), about=KeyModel.shipped().about | {"id": "later"})
     assert later.id != KeyModel.shipped().id
     monkeypatch.setattr("natkey_dagster.outputs.report.site.active_key_model", lambda _: later)
     natkey("report", tmp_path, "--pages", "Cups")
