@@ -8,7 +8,7 @@ from natkey_dagster.errors import HomeError
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
-from natkey_dagster.store.partition import Partition
+from natkey_dagster.store.partition import SAMPLE_WIKI, Partition
 from natkey_dagster.training.relations.sources import Sources
 from natkey_dagster.training.relations.training import set_sources
 
@@ -16,7 +16,7 @@ SAMPLE = Path(__file__).parent
 DUMP = SAMPLE / "samplewiki-20260101-pages-meta-history.xml"
 LABELS = SAMPLE / "labels.jsonl"
 GRAPH = SAMPLE / "graph.ttl"
-PARTITION = Partition("samplewiki", datetime.date(2026, 1, 1))
+PARTITION = Partition(SAMPLE_WIKI, datetime.date(2026, 1, 1))
 
 
 def furnish(home: Home) -> None:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from natkey_dagster.errors import InputError
 
+SAMPLE_WIKI = "samplewiki"
+"""The made-up wiki that ships with natkey. No mirror has it."""
+
 
 def checked_wiki(name: str) -> str:
     """A wiki's name, which becomes part of paths and ids."""

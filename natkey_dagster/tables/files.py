@@ -77,7 +77,7 @@ def _read(
             case "workbook":
                 from natkey_dagster.tables.workbooks import read_workbook
 
-                yield from read_workbook(_whole(stream))
+                yield from read_workbook(_whole(stream), stem)
             case "parquet":
                 from natkey_dagster.tables.parquet import read_parquet
 

@@ -22,7 +22,7 @@ _SHARED_START = re.compile(rb"<(?:\w++:)?si\b")
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
-def read_workbook(data: bytes) -> Iterator[Table]:
+def read_workbook(data: bytes, title: str) -> Iterator[Table]:
     """A table for each sheet that holds anything, with the sheet's name as its section."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -30,6 +30,7 @@ def read_workbook(data: bytes) -> Iterator[Table]:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for name in workbook.sheet_names:
                 if table := _table(workbook.get_sheet_by_name(name, load_merged_cells=True)):
+                    table.page_title = title
                     yield table
     except _DAMAGE as error:
         raise InputError(f"damaged, encrypted or not an .xlsx workbook ({error})") from error

@@ -23,6 +23,7 @@ TEXTS = {
     "{{sort|0042|{{nowrap|1=a = [[b|c]]}}}}": "a = c",
     "{{dts|1999|3|04}}": "March 4, 1999",
     "{{dts|format=dmy|1999-03-04}}": "4 March 1999",
+    "{{nbay|1984}} {{nhly|1999}} {{nbay|1984|end}}": "1984–85 1999–2000 1985",
     "{{dts|Mar 1999}}": "Mar 1999",
     "{{dts|4|3|1999}}": "4 March 1999",
     "{{death date and age|2000|1|1|1950|2|2}}": "January 1, 2000 (aged 49)",

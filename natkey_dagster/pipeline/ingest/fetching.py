@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from natkey_dagster import sample
 from natkey_dagster.dumps.checksums import Checksums
 from natkey_dagster.dumps.kinds import WIKIMEDIA, Kind
 from natkey_dagster.dumps.manifest import EXPORT_MANIFEST, is_increment, listings_in
@@ -17,7 +16,7 @@ from natkey_dagster.progress import say
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
-from natkey_dagster.store.partition import checked_wiki
+from natkey_dagster.store.partition import SAMPLE_WIKI, checked_wiki
 
 if TYPE_CHECKING:
     from natkey_dagster.dumps.mirror import Mirror, Offer
@@ -106,7 +105,7 @@ def fetch_all_increments(
 ) -> None:
     """For these wikis, or all that the home has run. One that fails holds up no other."""
     failures = []
-    for wiki in wikis or sorted(set(Ledger.wikis(Lake.of(home))) - {sample.PARTITION.wiki}):
+    for wiki in wikis or sorted(set(Ledger.wikis(Lake.of(home))) - {SAMPLE_WIKI}):
         try:
             fetch_increments(home, wiki, contact, mirror)
         except NatkeyError as error:

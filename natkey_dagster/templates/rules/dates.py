@@ -96,6 +96,17 @@ def years_and_days(_: str, call: Call) -> str:
     return ", ".join(shown if years else shown[1:])
 
 
+def season(year: str, call: Call) -> str:
+    """The season that begins in a year, or only its start or its end."""
+    if not re.fullmatch("[0-9]{4}", year):
+        raise NotRenderedError
+    end = str(int(year) + 1)
+    forms = {"": f"{year}–{end if end.endswith('00') else end[2:]}", "start": year, "end": end}
+    if call.get("2") not in forms:
+        raise NotRenderedError
+    return forms[call.get("2")]
+
+
 def month_name(value: str, _: Call) -> str:
     if value.lower() not in _MONTH_NUMBERS:
         raise NotRenderedError

@@ -57,6 +57,7 @@ FUNCTIONS: dict[str, Callable[[str, Call], str]] = {
     "populations": computed_tables.populations,
     "restyled": dates.restyled,
     "round": numbers.rounded,
+    "season": dates.season,
     "second_date": dates.show_second_date,
     "share_won": numbers.share_won,
     "ship": words.ship,
