@@ -44,9 +44,9 @@ class Codes:
     def __init__(self, lists: pl.Series) -> None:
         self.cells = Ragged(lists.list.len().fill_null(0).to_numpy())
         self.codes = lists.explode().drop_nulls().to_numpy()
-        self._values = np.arange(1, len(self.codes) + 1, dtype=np.uint32)
-        self._values -= self.cells.spread(self.cells.starts.astype(np.uint32))
-        np.copyto(self._values, self.codes, casting="unsafe", where=self.codes != 0)
+        numbers = np.arange(1, len(self.codes) + 1, dtype=np.int32)
+        numbers -= self.cells.spread(self.cells.starts.astype(np.int32))
+        self._values = np.where(self.codes == 0, numbers, self.codes).astype(np.uint32)
 
     def values(self, starts: np.ndarray, rows: Ragged) -> np.ndarray:
         """The different values of column sets, sorted and tagged with their set's index.
