@@ -16,7 +16,8 @@ import polars as pl
 from natkey_dagster.errors import LimitError
 from natkey_dagster.progress import say, track
 from natkey_dagster.relations import vocabulary
-from natkey_dagster.relations.triples import BARE, SCHEMA, read_triples
+from natkey_dagster.relations.ranges import BARE
+from natkey_dagster.relations.triples import SCHEMA, read_triples
 
 MAX_FACTS = 2_500_000
 """Of a larger graph some subjects are kept, each with all of its facts."""

@@ -8,7 +8,7 @@ import polars as pl
 from natkey_dagster.errors import InputError
 from natkey_dagster.relations import vocabulary
 from natkey_dagster.relations.excerpt import Excerpt, read_excerpt
-from natkey_dagster.relations.triples import BARE
+from natkey_dagster.relations.ranges import BARE
 from natkey_dagster.relations.vocabulary import Ontology
 
 MAX_CLASSES = 2_000

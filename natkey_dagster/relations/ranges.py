@@ -1,12 +1,13 @@
 """What a graph takes as the object of each relation."""
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import polars as pl
+if TYPE_CHECKING:
+    import polars as pl
 
-from natkey_dagster.relations.triples import BARE
-
+BARE = "bare"
+"""The datatype of a TSV object, which does not say whether it is an entity or a literal."""
 XSD = "http://www.w3.org/2001/XMLSchema#"
 ENTITY, TEXT, NUMBER, YEAR, DATE, ANY = "entity", "text", "number", "year", "date", "any"
 
@@ -26,7 +27,7 @@ class Range(NamedTuple):
         return _KINDS.get(self.datatype) or (NUMBER if _NUMERIC.search(self.datatype) else TEXT)
 
 
-def ranges_of(relations: pl.DataFrame) -> dict[str, Range]:
+def ranges_of(relations: "pl.DataFrame") -> dict[str, Range]:
     """By IRI. A quantity's unit is what its label ends with, as in `area total (m2)`."""
     ranges = {}
     for iri, labels, datatype in relations.select("iri", "labels", "datatype").iter_rows():

@@ -11,10 +11,9 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.progress import say
+from natkey_dagster.relations.ranges import BARE
 from natkey_dagster.tables.compression import content_suffix, open_binary
 
-BARE = "bare"
-"""The datatype of a TSV object, which does not say whether it is an entity or a literal."""
 SCHEMA = dict.fromkeys(["subject", "predicate", "object", "datatype", "language"], pl.String)
 
 _RDF_FORMATS = {

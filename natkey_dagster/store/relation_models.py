@@ -34,7 +34,7 @@ def active_relation_model_id(home: Home) -> str | None:
     """Read from the file's description, without loading the model."""
     if not model_path(home).exists():
         return None
-    from natkey_dagster.relations.default.storage import described
+    from natkey_dagster.relations.storage import described
 
     return described(model_path(home))["id"]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.relations.default import storage
+from natkey_dagster.relations import storage
 from natkey_dagster.relations.default.evidence import JUDGED_COLUMNS
 from natkey_dagster.relations.default.model import RelationModel
 from natkey_dagster.relations.default.study import Study

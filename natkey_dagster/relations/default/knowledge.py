@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from natkey_dagster.relations.default.labels import Labels, header_key, stems
 from natkey_dagster.relations.default.lookup import Lookup
 from natkey_dagster.relations.default.profiles import ClassUsage, Traits
 from natkey_dagster.relations.default.values import DATE, KINDS, NUMBER, YEAR, Value, read_value
+from natkey_dagster.relations.relation import spread
 
 _PROFILED_CELLS = 40
 
-T = TypeVar("T")
 Features = dict[str, Any]
 """By name, an array with a number for each class or relation, or one number for all."""
 
@@ -97,8 +97,3 @@ class Knowledge:
 def read_column(cells: list[str]) -> list[Value]:
     filled = spread([cell for cell in cells if cell], _PROFILED_CELLS)
     return [value for cell in filled if (value := read_value(cell))]
-
-
-def spread(items: list[T], count: int) -> list[T]:
-    """At most `count` of the items, evenly spread."""
-    return items if len(items) <= count else [items[i * len(items) // count] for i in range(count)]

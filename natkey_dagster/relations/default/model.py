@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from natkey_dagster.relations.default import storage
+from natkey_dagster.relations import storage
 from natkey_dagster.relations.default.evidence import Candidates, Evidence, Hidden
 from natkey_dagster.relations.default.knowledge import Knowledge
 from natkey_dagster.relations.default.labels import header_key

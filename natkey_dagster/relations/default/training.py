@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from natkey_dagster.progress import track
-from natkey_dagster.relations.default import storage
+from natkey_dagster.relations import storage
 from natkey_dagster.relations.default.evidence import Evidence
 from natkey_dagster.relations.default.knowledge import Knowledge
 from natkey_dagster.relations.default.model import RelationModel, candidates

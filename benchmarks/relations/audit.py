@@ -1,6 +1,6 @@
 """Section 3.4's audit: how often contexts and headers are found, and right, in 100 tables.
 
-    python benchmarks/relations_audit.py HOME [--show]
+    python -m benchmarks.relations.audit HOME [--show]
 
 What is found is counted in any home. What is right is model-labelled: a language model read the
 sample that the training command in docs/relations.md gives, so the labels hold for that one only.

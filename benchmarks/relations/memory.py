@@ -1,6 +1,6 @@
 """Peak memory of training on a graph of 20 million triples.
 
-    python benchmarks/relations_memory.py [--triples 20000000]
+    python -m benchmarks.relations.memory [--triples 20000000]
 
 The graph is DBpedia's extract, repeated with its entities renamed and relabelled in each copy.
 """
@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from data import DATA
+from benchmarks.data import DATA
 
 RELATIONS = DATA / "relations"
 

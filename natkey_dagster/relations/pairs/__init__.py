@@ -1,0 +1,1 @@
+"""The shipped model: a small network that scores every pair of a table's columns for DBpedia."""

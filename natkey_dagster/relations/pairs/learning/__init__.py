@@ -1,0 +1,1 @@
+"""Training the shipped model. `fitting` needs the extra `neural`."""
