@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 
 from natkey_dagster.errors import HomeError, NatkeyError
 from natkey_dagster.relations.neural.settings import INPUTS
+from natkey_dagster.relations.pairs import SHIPPED
 from natkey_dagster.store.home import Home
 
 if TYPE_CHECKING:
+    from natkey_dagster.relations.combined import CombinedModel
     from natkey_dagster.relations.default.model import RelationModel
     from natkey_dagster.relations.neural.model import NeuralModel
+    from natkey_dagster.relations.pairs.model import PairModel
 
 
 def relations_folder(home: Home) -> Path:
@@ -30,29 +33,32 @@ def neural_folder(home: Home, inputs: str) -> Path:
     return home.models / "relations" / f"neural-{inputs}"
 
 
-def active_relation_model_id(home: Home) -> str | None:
-    """Read from the file's description, without loading the model."""
-    if not model_path(home).exists():
-        return None
+def active_relation_model_id(home: Home) -> str:
+    """That of the home's model, or else the shipped one, read without loading it."""
     from natkey_dagster.relations.storage import described
 
-    return described(model_path(home))["id"]
+    return described(model_path(home) if model_path(home).exists() else SHIPPED)["id"]
 
 
-def active_relation_model(home: Home) -> "RelationModel | None":
+def active_relation_model(home: Home) -> "CombinedModel | PairModel":
+    """The model of the home's graph, or else the shipped one."""
+    from natkey_dagster.relations.pairs.model import shipped_model
+
     if not model_path(home).exists():
-        return None
+        return shipped_model()
+    from natkey_dagster.relations.combined import CombinedModel
+
+    return CombinedModel(trained_relation_model(home), shipped_model())
+
+
+def trained_relation_model(home: Home) -> "RelationModel":
     from natkey_dagster.relations.default.model import RelationModel
 
-    return RelationModel.load(model_path(home))
-
-
-def required_relation_model(home: Home) -> "RelationModel":
-    if (model := active_relation_model(home)) is None:
+    if not model_path(home).exists():
         raise HomeError(
             f"{home.root} has no relation model. Run `natkey train relations --graph GRAPH`."
         )
-    return model
+    return RelationModel.load(model_path(home))
 
 
 def require_torch() -> None:

@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from natkey_dagster.relations.default.knowledge import Features, Knowledge, read_column, spread
+from natkey_dagster.relations.default.knowledge import Features, Knowledge, read_column
 from natkey_dagster.relations.default.labels import header_key
 from natkey_dagster.relations.default.lookup import Links, RowFacts, count_rows
+from natkey_dagster.relations.relation import JUDGED_COLUMNS, judged_rows
 from natkey_dagster.tables.table import Table
 
 JUDGED_ROWS = 300
 """A longer table is judged by this many rows, evenly spread."""
-JUDGED_COLUMNS = 500
-"""Further columns get no relation."""
 _CANDIDATES = 14
 _LEADS = ("rough", "fitting_header", "fitting_label", "values", "agreeing", "agreeing_of_linked")
 
@@ -38,8 +37,7 @@ class Evidence:
         self._recorded = np.ones(len(knowledge.fact_counts))
         self._recorded[list(hidden.relations)] = list(hidden.relations.values())
         self._title = f"{table.caption} {table.section} {table.page_title}"
-        totals = set(table.total_rows)
-        rows = spread([row for row in range(len(table.rows)) if row not in totals], JUDGED_ROWS)
+        rows = judged_rows(table, JUDGED_ROWS)
         columns = {*range(min(table.width, JUDGED_COLUMNS)), subject}
         self._cells = {at: [table.rows[row][at] for row in rows] for at in sorted(columns)}
         headers = table.column_names

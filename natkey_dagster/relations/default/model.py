@@ -1,18 +1,29 @@
-"""The default model: infer the subjects' class, score each column's relations, decide jointly."""
+"""A graph's model: infer the subjects' class, and score the relations of each other column."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from natkey_dagster.relations import storage
 from natkey_dagster.relations.default.evidence import Candidates, Evidence, Hidden
 from natkey_dagster.relations.default.knowledge import Knowledge
-from natkey_dagster.relations.default.labels import header_key
 from natkey_dagster.relations.default.ranker import Ranker
-from natkey_dagster.relations.relation import Relation, check_subject
+from natkey_dagster.relations.relation import Relation, check_subject, decide
 from natkey_dagster.tables.table import Table
 
 _NO_CLASS = 0.05
+
+
+class Ranked(NamedTuple):
+    """The likeliest relations of one pair of columns."""
+
+    relations: np.ndarray
+    probabilities: np.ndarray
+    agreeing: np.ndarray
+    """The share of the rows that have the relation in the graph, with the cell's value."""
 
 
 @dataclass(frozen=True)
@@ -50,41 +61,30 @@ class RelationModel:
         ]
 
     def relations(self, table: Table, subject: int, hidden: Hidden) -> list[Relation]:
-        if not table.rows:
-            return []
-        check_subject(table, subject)
-        columns = candidates(Evidence(self.knowledge, table, subject, hidden), self.class_ranker)
-        scores = self.relation_ranker.probabilities([own.features for own in columns.values()])
         options = [
             Relation(subject, column, self.iris[relation], probability)
-            for (column, own), probabilities in zip(columns.items(), scores, strict=True)
+            for column, own in self.ranked(table, subject, hidden).items()
             for relation, probability in zip(
-                own.relations.tolist(), probabilities.tolist(), strict=True
+                own.relations.tolist(), own.probabilities.tolist(), strict=True
             )
             if probability >= self.threshold
         ]
-        return _decide(options, table.column_names)
+        return decide(options, table.column_names)
+
+    def ranked(self, table: Table, subject: int, hidden: Hidden) -> dict[int, Ranked]:
+        """By object column."""
+        if not table.rows:
+            return {}
+        check_subject(table, subject)
+        columns = candidates(Evidence(self.knowledge, table, subject, hidden), self.class_ranker)
+        scores = self.relation_ranker.probabilities([own.features for own in columns.values()])
+        return {
+            column: Ranked(own.relations, probabilities, own.features["agreeing"])
+            for (column, own), probabilities in zip(columns.items(), scores, strict=True)
+        }
 
 
 def candidates(evidence: Evidence, class_ranker: Ranker) -> dict[int, Candidates]:
     (classes,) = class_ranker.probabilities([evidence.of_classes()])
     # The subjects are nearly always of some class, even if none is likely by itself.
     return evidence.of_relations(classes / (classes.sum() + _NO_CLASS))
-
-
-def _decide(options: list[Relation], headers: Sequence[str]) -> list[Relation]:
-    """The surest first: a column has one relation, and a relation one column or one series."""
-    chosen: dict[int, Relation] = {}
-    taken: dict[str, list[str]] = {}
-    for option in sorted(options, key=lambda option: -option.probability):
-        series = _series(headers[option.object])
-        is_free = option.relation not in taken or (series and taken[option.relation] == series)
-        if is_free and option.object not in chosen:
-            chosen[option.object] = option
-            taken[option.relation] = series
-    return sorted(chosen.values())
-
-
-def _series(header: str) -> list[str]:
-    """What `Length (km)` shares with `Length (mi)`, or `Author 1` with `Author 2`."""
-    return [word for word in header_key(header).split() if len(word) > 1 and not word.isdigit()]

@@ -42,7 +42,7 @@ def train_model(study: Study, tables: int | None = None) -> RelationModel:
         model,
         knowledge=study.knowledge(with_held_out=True),
         ablation=ablation,
-        ranges=dict(ranges_of(study.graph.relations)),
+        ranges=dict(ranges_of(study.graph)),
         sampled=study.graph.relations.filter(~pl.col("is_whole"))["relation"].to_list(),
     )
     return replace(model, id=storage.content_id(model))

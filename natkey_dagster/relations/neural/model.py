@@ -5,27 +5,29 @@ from dataclasses import dataclass
 from itertools import islice
 
 from natkey_dagster.relations.contexts import ContextIndex
-from natkey_dagster.relations.neural.network import PairNetwork
-from natkey_dagster.relations.relation import Relation, check_subject
+from natkey_dagster.relations.neural.network import Network
+from natkey_dagster.relations.relation import Relation, check_subject, decide
 from natkey_dagster.relations.synthetic import ROWS, ColumnPair
 from natkey_dagster.tables.table import Table
 
 
 @dataclass(frozen=True)
 class NeuralModel:
-    network: PairNetwork
+    network: Network
     contexts: ContextIndex | None = None
+
+    needs_keys = True
 
     def predict(
         self, tables: Sequence[Table], subjects: Sequence[int | None]
     ) -> list[list[Relation]]:
         return [
-            [] if subject is None or not table.rows else list(self._relations(table, subject))
+            [] if subject is None else decide(self._relations(table, subject), table.column_names)
             for table, subject in zip(tables, subjects, strict=True)
         ]
 
     def _relations(self, table: Table, subject: int) -> Iterator[Relation]:
-        pairs = column_pairs(table, subject, self.contexts)
+        pairs = column_pairs(table, subject, self.contexts) if table.rows else {}
         found = self.network.predict(list(pairs.values()))
         for column, (relation, probability) in zip(pairs, found, strict=True):
             if relation is not None:

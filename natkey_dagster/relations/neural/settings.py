@@ -21,16 +21,20 @@ class NeuralSettings:
     tables_per_relation: int = 3300
     checkpoint_every: int = 500
     seed: int = 0
+    is_frozen: bool = False
+    """Whether the encoder stays as it is, with the other changes that `recipe` describes."""
 
 
 PRESETS = {
     "paper": NeuralSettings(),
     "small": NeuralSettings(
-        encoder="google/bert_uncased_L-2_H-128_A-2",
+        encoder="sentence-transformers/all-MiniLM-L6-v2",
         max_length=48,
-        learning_rate=1e-3,
-        dropout=0.1,
-        epochs=1,
+        batch_size=64,
+        learning_rate=2e-3,
+        dropout=0.2,
+        epochs=6,
         tables_per_relation=30,
+        is_frozen=True,
     ),
 }

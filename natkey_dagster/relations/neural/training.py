@@ -3,7 +3,7 @@
 import json
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -17,7 +17,9 @@ from transformers.utils import logging
 from natkey_dagster.atomic import replacing
 from natkey_dagster.errors import InputError
 from natkey_dagster.progress import say, track
-from natkey_dagster.relations.neural.network import PairNetwork
+from natkey_dagster.relations.neural.frozen import FrozenNetwork
+from natkey_dagster.relations.neural.network import Network, PairNetwork
+from natkey_dagster.relations.neural.recipe import best_threshold
 from natkey_dagster.relations.neural.settings import NeuralSettings
 from natkey_dagster.relations.synthetic import ColumnPair
 
@@ -27,14 +29,24 @@ _OPTIMIZER = "optimizer."
 
 
 def train_network(
-    tables: Sequence[ColumnPair], settings: NeuralSettings, folder: Path
-) -> PairNetwork:
-    """Train in `folder`, from where its checkpoint left off if that is of the same job."""
+    tables: Sequence[ColumnPair],
+    settings: NeuralSettings,
+    folder: Path,
+    labels: Mapping[str, str] = {},
+    held_out: Sequence[ColumnPair] = (),
+) -> Network:
+    """Train in `folder`, from where its checkpoint left off if that is of the same job.
+
+    A frozen network starts from the relations' `labels`, and sets its threshold on `held_out`.
+    """
     torch.manual_seed(settings.seed)
     relations = [None, *sorted({table.relation for table in tables if table.relation})]
     targets = {relation: index for index, relation in enumerate(relations)}
     network = _pretrained(relations, settings).to(_device())
-    optimizer = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
+    if isinstance(network, FrozenNetwork):
+        network.prepare([labels.get(relation or "", "") for relation in relations], tables)
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.Adam(trained, settings.learning_rate, fused=True)
     job = xxhash.xxh3_64_hexdigest(repr((settings, tables)).encode())
     batches = _batches(tables, settings)
     done = _resume(network, optimizer, folder, job)
@@ -48,20 +60,22 @@ def train_network(
         optimizer.zero_grad()
         torch.nn.functional.cross_entropy(scores, truth.to(scores.device)).backward()
         optimizer.step()
-        if step + 1 == len(batches):
-            _save(network, None, folder, job, step + 1)
-        elif (step + 1) % settings.checkpoint_every == 0:
+        if (step + 1) % settings.checkpoint_every == 0:
             _save(network, optimizer, folder, job, step + 1)
+    if settings.is_frozen and held_out:
+        network.threshold = best_threshold(network.predict(held_out), held_out)
+    _save(network, None, folder, job, len(batches))
     return network
 
 
-def load_network(folder: Path) -> PairNetwork:
+def load_network(folder: Path) -> Network:
     """The network in a checkpoint's folder, which needs no download."""
     saved = _metadata(folder)
     encoder = AutoModel.from_config(AutoConfig.from_pretrained(folder))
     tokenizer = AutoTokenizer.from_pretrained(folder)
     settings = NeuralSettings(**saved["settings"])
-    network = PairNetwork(encoder, tokenizer, saved["relations"], settings)
+    network = _kind(settings)(encoder, tokenizer, saved["relations"], settings)
+    network.threshold = saved.get("threshold", 0.0)
     _load_tensors(network, folder)
     return network.to(_device())
 
@@ -70,7 +84,7 @@ def _device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-def _pretrained(relations: list[str | None], settings: NeuralSettings) -> PairNetwork:
+def _pretrained(relations: list[str | None], settings: NeuralSettings) -> Network:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
@@ -79,7 +93,11 @@ def _pretrained(relations: list[str | None], settings: NeuralSettings) -> PairNe
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"The encoder {settings.encoder} cannot be loaded: {cause}") from error
-    return PairNetwork(encoder, tokenizer, relations, settings)
+    return _kind(settings)(encoder, tokenizer, relations, settings)
+
+
+def _kind(settings: NeuralSettings) -> type[Network]:
+    return FrozenNetwork if settings.is_frozen else PairNetwork
 
 
 def _batches(tables: Sequence[ColumnPair], settings: NeuralSettings) -> list[list[ColumnPair]]:
@@ -95,7 +113,7 @@ def _schedule(step: int, steps: int) -> float:
 
 
 def _save(
-    network: PairNetwork, optimizer: torch.optim.Adam | None, folder: Path, job: str, steps: int
+    network: Network, optimizer: torch.optim.Adam | None, folder: Path, job: str, steps: int
 ) -> None:
     tensors = dict(network.state_dict())
     for index, state in (optimizer.state_dict()["state"] if optimizer else {}).items():
@@ -106,6 +124,7 @@ def _save(
         "steps": steps,
         "settings": asdict(network.settings),
         "relations": network.relations,
+        "threshold": network.threshold,
     }
     network.row_encoder.config.save_pretrained(folder)
     network.tokenizer.save_pretrained(folder)
@@ -113,7 +132,7 @@ def _save(
         save_file(tensors, scratch, {"natkey": json.dumps(saved)})
 
 
-def _resume(network: PairNetwork, optimizer: torch.optim.Adam, folder: Path, job: str) -> int:
+def _resume(network: Network, optimizer: torch.optim.Adam, folder: Path, job: str) -> int:
     """Restore the checkpoint of this job, if there is one, and return the steps it had done."""
     if not (folder / CHECKPOINT).exists() or (saved := _metadata(folder))["job"] != job:
         return 0
@@ -131,7 +150,7 @@ def _metadata(folder: Path) -> dict:
     return saved
 
 
-def _load_tensors(network: PairNetwork, folder: Path) -> dict[int, dict[str, torch.Tensor]]:
+def _load_tensors(network: Network, folder: Path) -> dict[int, dict[str, torch.Tensor]]:
     """Load the weights into the network, and return the optimizer's state."""
     weights = {}
     state: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from natkey_dagster.batches import batches
 from natkey_dagster.relations import storage
+from natkey_dagster.relations.pairs import SHIPPED
 from natkey_dagster.relations.pairs.inputs import read_inputs
 from natkey_dagster.relations.pairs.lexicon import Lexicon, Vocabulary
 from natkey_dagster.relations.pairs.network import Weights, log_odds
 from natkey_dagster.relations.relation import JUDGED_COLUMNS, Relation, decide, has_relations
 from natkey_dagster.tables.table import Table
 
-SHIPPED = Path(__file__).with_name("shipped") / "dbpedia.arrow"
 THRESHOLD = 0.4
 _COLUMNS_AT_ONCE = 250
 
@@ -43,13 +42,14 @@ class PairModel:
     """A hash of everything else."""
 
     needs_keys = False
+    checker = None
 
     def predict(
         self, tables: Sequence[Table], subjects: Sequence[int | None] = ()
     ) -> list[list[Relation]]:
         """Any column may be a subject, unless the table states one."""
         return [
-            decide(self._options(pairs), table.column_names)
+            decide(self.options(pairs), table.column_names)
             for table, pairs in zip(tables, self.score(tables), strict=True)
         ]
 
@@ -80,7 +80,7 @@ class PairModel:
             )
             yield Pairs(subjects, objects, odds[start:end])
 
-    def _options(self, pairs: Pairs) -> list[Relation]:
+    def options(self, pairs: Pairs) -> list[Relation]:
         return [
             Relation(
                 pairs.subjects[pair],

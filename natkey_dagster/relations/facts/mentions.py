@@ -1,0 +1,99 @@
+"""The things that a cell names: one for each item of a list, each with its page if it is linked."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from natkey_dagster.tables.table import Item, Markup, Table
+from natkey_dagster.values.words import word_set
+
+MAX_LENGTH = 1000
+"""A longer cell is prose."""
+_MAX_WORDS = 12
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_BETWEEN_ITEMS = re.compile(r"; | [/·•] ")
+_BETWEEN_NAMES = re.compile(r"; | [/·•] |, (?![JS]r\b|Inc\b|Ltd\b)(?:and |& )?")
+_JOINING = re.compile(r"\b(?:and|with|feat|ft|featuring|und|et|y|e|x)\b|[\W\d]")
+_MARKS = ' "“”„«»*†‡§#•·,;:-–—'
+_NO_VALUE = re.compile(
+    r"(?i:none|various(?: artists)?|vacant|unattached|free agent|self-released|uncredited|totals?|"
+    r"unreleased|released|retired|non[- ]album.*|(?:singles?|albums?) only)"
+    r"|[Nn]ot? [a-z ]+|\{\{.*|File:.*"
+)
+_OTHER_WIKI = re.compile(r"[A-Za-z][a-z-]{0,11}:\S")
+_ABOUT_MORE = re.compile(r"(?: [a-z][\w'’-]*){2} \w")
+"""What `Italy at the 2008 Summer Olympics` and `Italy national football team` add to `Italy`."""
+
+
+def column_mentions(table: Table, column: int, at_commas: bool) -> list[tuple[Item, ...]]:
+    """For each row. Wikipedia links a name only where it first stands, so its repeats follow it."""
+    markup = [row[column] for row in table.markup] if table.markup else [None] * len(table.rows)
+    found = [
+        mentions(row[column], own, at_commas) for row, own in zip(table.rows, markup, strict=True)
+    ]
+    links: dict[str, str | None] = {}
+    for text, link in {item for items in found for item in items if item.link}:
+        links[text] = None if text in links else link
+    return [
+        tuple([own if own.link else Item(own.text, links.get(own.text)) for own in items])
+        for items in found
+    ]
+
+
+@lru_cache(maxsize=1 << 14)
+def mentions(text: str, markup: Markup | None, at_commas: bool) -> tuple[Item, ...]:
+    """`at_commas` says whether a comma divides a list, or may be part of one name."""
+    if len(text) > MAX_LENGTH:
+        return ()
+    anchors = (
+        [own for own in markup.linked(text) if not _OTHER_WIKI.match(own.link or "")]
+        if markup
+        else []
+    )
+    if not text:
+        return tuple(anchors) if len(anchors) == 1 else ()
+    lines = [item.text for item in markup.items] if markup and markup.items else [text]
+    found = (own for line in lines for own in _of_line(line, anchors, at_commas))
+    return tuple(dict.fromkeys(found))
+
+
+def _of_line(line: str, anchors: list[Item], at_commas: bool) -> Iterator[Item]:
+    """Nothing is cut inside a link or brackets, and what is in brackets is an aside."""
+    masked, placed = line, []
+    for anchor in anchors:
+        if anchor.text and (start := masked.find(anchor.text)) >= 0:
+            placed.append((start, anchor))
+            masked = masked.replace(anchor.text, "\0" * len(anchor.text), 1)
+    masked = _ASIDE.sub(lambda aside: "\1" * len(aside[0]), masked)
+    cuts = (_BETWEEN_NAMES if at_commas else _BETWEEN_ITEMS).finditer(masked)
+    bounds = [(0, 0), *(cut.span() for cut in cuts), (len(line), len(line))]
+    for (_, start), (end, _) in pairwise(bounds):
+        part = masked[start:end]
+        linked = [own for at, own in placed if start <= at < end and masked[at] == "\0"]
+        if linked:
+            yield from _of_links(linked, part)
+        elif name := _plain_name(part):
+            yield Item(name)
+
+
+def _of_links(linked: list[Item], masked: str) -> Iterator[Item]:
+    """A link in the middle of other words is not what the cell is about."""
+    others = len(_JOINING.sub("", masked))
+    is_qualified = masked.lstrip(_MARKS + "\1").startswith("\0") and "\0," in masked
+    if 2 * others > masked.count("\0") and not is_qualified:
+        return
+    for text, link in linked:
+        if (name := text.strip(_MARKS)) and not _is_no_value(name):
+            is_of_more = link and link.startswith(name) and _ABOUT_MORE.match(link, len(name))
+            yield Item(name, None if is_of_more else link)
+
+
+def _plain_name(masked: str) -> str | None:
+    name = " ".join(masked.replace("\1", " ").split()).strip(_MARKS)
+    is_name = any(map(str.isalnum, name)) and name.count(" ") < _MAX_WORDS
+    return name if is_name and not _is_no_value(name) else None
+
+
+def _is_no_value(name: str) -> bool:
+    return name.lower() in word_set("missing") or bool(_NO_VALUE.fullmatch(name))
