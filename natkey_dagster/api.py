@@ -54,15 +54,20 @@ def find_keys(
     return [each.prediction for each in found]
 
 
-def find_relations(tables: Any, *, home: PathName | None = None) -> list[list["Relation"]]:
-    """For each table, the relations from its key, or its `subject_column`, to other columns."""
+def find_relations(
+    tables: Any, *, home: PathName | None = None, with_page: bool = False
+) -> list[list["Relation"]]:
+    """For each table, the relations between its columns, from the home's model or the shipped one.
+
+    `with_page` adds those between a column and the table's page, which stands as None.
+    """
     from natkey_dagster.pipeline import find_relations as finding
     from natkey_dagster.store.home import Home
 
     opened = Home.at(home)
     model = finding.chosen_model(opened)
     found = finding.find_relations(_with_histories(tables), model, opened)
-    return [relations for _, _, relations in found]
+    return [[own for own in relations if with_page or not own.is_of_page] for _, relations in found]
 
 
 def run(

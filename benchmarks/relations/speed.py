@@ -1,6 +1,6 @@
 """Column pairs labelled per CPU-second: the default model against the paper's architecture.
 
-    python benchmarks/relations.py HOME ../shared/data/relations/t2dv2.tar.gz
+    python -m benchmarks.relations.speed HOME t2dv2.tar.gz
 
 HOME holds a trained model. The paper's network is BERT-base with untrained heads, since weights
 make no difference to speed. Its contexts are retrieved beforehand and not timed. Both models label
@@ -20,7 +20,7 @@ from natkey_dagster.relations.neural.network import PairNetwork
 from natkey_dagster.relations.neural.settings import PRESETS
 from natkey_dagster.relations.t2dv2 import read_t2dv2
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.relation_models import required_relation_model
+from natkey_dagster.store.relation_models import active_relation_model, trained_relation_model
 from natkey_dagster.training.relations.datasets import stored_context_index
 
 
@@ -51,13 +51,13 @@ def main():
     network = PairNetwork(
         AutoModel.from_pretrained(settings.encoder),
         AutoTokenizer.from_pretrained(settings.encoder),
-        required_relation_model(home).iris,
+        trained_relation_model(home).iris,
         settings,
     )
     network.predict(pairs[:1])
 
     paper = cpu_seconds(lambda: network.predict(pairs))
-    default = cpu_seconds(lambda: required_relation_model(home).predict(tables, keys))
+    default = cpu_seconds(lambda: active_relation_model(home).predict(tables, keys))
     print(f"{len(pairs)} column pairs of {len(tables)} tables")
     print(f"BERT-base, once loaded: {len(pairs) / paper:7.1f} pairs per CPU-second")
     print(f"default, with loading:  {len(pairs) / default:7.1f} pairs per CPU-second")

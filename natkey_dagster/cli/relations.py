@@ -49,7 +49,7 @@ def relations(
     templates: TemplatesOption = None,
     home: HomeOption = None,
 ) -> None:
-    """Print the graph's relations from each table's key, or `subject_column`, to other columns."""
+    """Print the relations between each table's columns: DBpedia's, or those of your graph."""
     from natkey_dagster.pipeline.files import FileReader
     from natkey_dagster.pipeline.find_relations import chosen_model, find_relations
 
@@ -57,12 +57,11 @@ def relations(
     model = chosen_model(opened, neural)
     reader = FileReader(files, templates or ())
     tables = (each for path in files for each in noting_empty(path, reader.subjects(path)))
-    for table, subject, found in find_relations(tables, model, opened):
+    for table, found in find_relations(tables, model, opened):
         if format is Format.jsonl:
-            rounded = [own._replace(probability=round(own.probability, 4)) for own in found]
-            print_record(identity(table) | {"relations": [own._asdict() for own in rounded]})
+            print_record(_record(table, found))
         else:
-            _print_relations(table, subject, found)
+            _print_relations(table, found)
 
 
 def train_relations(
@@ -135,15 +134,25 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value}
 
 
-def _print_relations(table: Table, subject: int | None, found: list[Relation]) -> None:
-    if subject is None or not found:
-        why = "no key or column of names" if subject is None else "no relations"
-        print(printable(f"{heading(table)}: {why}\n"))
+def _record(table: Table, found: list[Relation]) -> dict[str, Any]:
+    rounded = [own._replace(probability=round(own.probability, 4)) for own in found]
+    return identity(table) | {
+        "relations": [own._asdict() for own in rounded if not own.is_of_page],
+        "page_relations": [own._asdict() for own in rounded if own.is_of_page],
+    }
+
+
+def _print_relations(table: Table, found: list[Relation]) -> None:
+    if not found:
+        print(printable(f"{heading(table)}: no relations\n"))
         return
-    names = table.column_names
+
+    def label(column: int | None) -> str:
+        return "the page" if column is None else column_labels(table.column_names, [column])
+
     rows = [
-        (column_labels(names, [subject]), column_labels(names, [column]), iri, f"{probability:.2f}")
-        for _, column, iri, probability in found
+        (label(subject), label(column), iri, f"{probability:.2f}")
+        for subject, column, iri, probability in found
     ]
     print_grid(["subject", "object", "relation", "probability"], rows, heading(table), [2])
 

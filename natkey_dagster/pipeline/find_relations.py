@@ -1,28 +1,32 @@
-"""Relations for tables that are in no home: the discovered key is the subject."""
+"""Relations for tables that are in no home."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from natkey_dagster.batches import batches
 from natkey_dagster.histories.history import History
 from natkey_dagster.relations.relation import Predictor, Relation, subject_column
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.relation_models import neural_model, required_relation_model
+from natkey_dagster.store.relation_models import active_relation_model, neural_model
 from natkey_dagster.tables.table import Table
 
 Followed = tuple[Table, History]
+_CELLS_AT_ONCE = 50_000
 
 
 def chosen_model(home: Home, neural: bool = False) -> Predictor:
-    """The home's default model or its neural one. A HomeError says how to get a missing one."""
-    return neural_model(home) if neural else required_relation_model(home)
+    """The home's model, or else the shipped one. A HomeError says how to get a neural one."""
+    return neural_model(home) if neural else active_relation_model(home)
 
 
 def find_relations(
     tables: Iterable[Followed], model: Predictor, home: Home
-) -> Iterator[tuple[Table, int | None, list[Relation]]]:
-    """Each table with its subject column and its relations, in the order given."""
-    for table, subject in find_subjects(tables, home):
-        yield table, subject, model.predict([table], [subject])[0]
+) -> Iterator[tuple[Table, list[Relation]]]:
+    """Each table with its relations, in the order given."""
+    keyed = find_subjects(tables, home) if model.needs_keys else ((own, None) for own, _ in tables)
+    for batch in batches(keyed, lambda own: (len(own[0].rows) + 1) * own[0].width, _CELLS_AT_ONCE):
+        some, subjects = zip(*batch, strict=True)
+        yield from zip(some, model.predict(some, subjects), strict=True)
 
 
 def find_subjects(tables: Iterable[Followed], home: Home) -> Iterator[tuple[Table, int | None]]:

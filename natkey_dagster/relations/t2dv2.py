@@ -54,13 +54,14 @@ def read_t2dv2(path: Path) -> list[Annotated]:
 
 def score_pairs(model: Predictor, gold: Sequence[Annotated], known: Collection[str]) -> Score:
     """Given the labelled key, the relation of each other column."""
-    return _score(model, gold, [own.key for own in gold], known, with_keys=False)
+    keyed = [own._replace(table=replace(own.table, subject_column=own.key)) for own in gold]
+    return _score(model, keyed, [own.key for own in gold], known, with_keys=False)
 
 
 def score_like_paper(
     model: Predictor, gold: Sequence[Annotated], keys: Sequence[int | None], known: Collection[str]
 ) -> Score:
-    """With the discovered key as the subject, which itself counts as a column of `rdfs:label`."""
+    """Each column's relation from any subject. The discovered key counts as `rdfs:label`."""
     return _score(model, gold, keys, known, with_keys=True)
 
 
@@ -75,6 +76,8 @@ def _score(
     predictions = model.predict([own.table for own in gold], subjects)
     for (table, key, labelled), subject, relations in zip(gold, subjects, predictions, strict=True):
         found: dict[int | None, str] = {own.object: own.relation for own in relations}
+        if subject is None:
+            found = {}
         truth: dict[int | None, str] = dict(labelled.items())
         if with_keys:
             found[subject] = truth[key] = LABEL

@@ -10,12 +10,14 @@ import pyarrow as pa
 from natkey_dagster.histories.history import History
 from natkey_dagster.pipeline.find_relations import find_subjects
 from natkey_dagster.relations import t2dv2
+from natkey_dagster.relations.combined import CombinedModel
 from natkey_dagster.relations.default.model import RelationModel
+from natkey_dagster.relations.pairs.model import shipped_model
 from natkey_dagster.relations.relation import Predictor
 from natkey_dagster.relations.scoring import Score
 from natkey_dagster.store.catalogue.relations import RELATION_ABLATION
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.relation_models import neural_model, required_relation_model
+from natkey_dagster.store.relation_models import neural_model, trained_relation_model
 from natkey_dagster.store.tracking import mlflow_run
 from natkey_dagster.training.relations import neural
 from natkey_dagster.training.relations.datasets import read_dataset, write_dataset
@@ -32,7 +34,7 @@ class Result(NamedTuple):
 
 def build_ablation(home: Home, sources: Sources) -> pa.Table:
     """The default model on held-out synthetic tables; and the paper's, which this trains."""
-    model = required_relation_model(home)
+    model = trained_relation_model(home)
     results = [
         Result("default", inputs, "web-like synthetic", Score(*counts), {"model_id": model.id})
         for inputs, counts in model.ablation.items()
@@ -47,7 +49,7 @@ def build_ablation(home: Home, sources: Sources) -> pa.Table:
 
 def evaluate(home: Home, archive: Path | None) -> pa.Table:
     """The pairs and paper-like scores on T2Dv2; without it, the stored ablation."""
-    model = required_relation_model(home)
+    model = trained_relation_model(home)
     if archive is None:
         return read_dataset(home, RELATION_ABLATION).to_arrow()
     gold = t2dv2.read_t2dv2(archive)
@@ -68,8 +70,11 @@ def evaluate(home: Home, archive: Path | None) -> pa.Table:
 def _predictors(
     home: Home, model: RelationModel
 ) -> Iterator[tuple[str, str, Predictor, Mapping[str, Any]]]:
-    yield "default", "all evidence", model, {"model_id": model.id}
-    yield "default", "no look-up", replace(model, looks_up=False), {"model_id": model.id}
+    shipped = shipped_model()
+    for inputs, own in ("all evidence", model), ("no look-up", replace(model, looks_up=False)):
+        yield "default", inputs, CombinedModel(own, shipped), {"model_id": model.id}
+    if set(shipped.iris) & set(model.iris):
+        yield "shipped", "no graph", shipped, {"model_id": shipped.id}
     for settings in neural.variants(Sources.recorded(home)):
         trained = neural_model(home, settings.inputs)
         yield "neural", settings.inputs, trained, asdict(trained.network.settings)

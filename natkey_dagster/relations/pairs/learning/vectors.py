@@ -36,8 +36,8 @@ def learn_lexicon(graph: Graph, header_map: pl.DataFrame) -> Lexicon:
     damped = pl.col("weight") / pl.col("weight").sum().over("role") ** 0.4
     counts = counts.with_columns(weight=damped).sort("row", "column")
     shares = counts.select((pl.col("weight") / pl.col("weight").sum().over("row")).sqrt())
-    matrix = csr_array((shares.to_series().to_numpy(), (counts["row"], counts["column"])))
-    importance = np.sqrt(np.append(0, kept["total"])).clip(max=30)
+    matrix = csr_array((shares.to_series().to_numpy(), counts["row", "column"].to_numpy().T))
+    importance = np.sqrt(np.append(0, kept["total"].to_numpy())).clip(max=30)
     *_, axes = randomized_svd(csr_array(matrix * importance[:, None]), DIMENSIONS, random_state=0)
     vectors = (matrix @ axes.T * 127).round().astype(np.int8)
     return Lexicon(Vocabulary(np.append(np.uint64(0), kept["token"].to_numpy())), vectors)

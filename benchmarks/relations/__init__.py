@@ -1,0 +1,1 @@
+"""Relations: accuracy, speed, memory, and the build of the shipped model."""
