@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from natkey_dagster.histories.history import Version
-from natkey_dagster.outputs.source import Source
+from natkey_dagster.dumps.source import Source
 from natkey_dagster.pipeline.reading import KeyedHistory, Record
 from natkey_dagster.tables.table import Table
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from natkey_dagster.batches import batches
-from natkey_dagster.outputs.source import Source
+from natkey_dagster.dumps.source import Source
 from natkey_dagster.pipeline.reading import KeyedHistory, Record
 from natkey_dagster.tables.jsonl import to_record
 
