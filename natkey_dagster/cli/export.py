@@ -29,9 +29,18 @@ def export(
         typer.Option(
             "--format",
             help="parquet, jsonl: every version with its keys. csvw: each current table as CSV "
-            "with W3C metadata. ntriples: their keys and relations as RDF.",
+            "with W3C metadata. ntriples: their keys and facts as RDF.",
         ),
     ] = ExportFormat.parquet,
+    min_probability: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            max=1,
+            help="Leave out less likely relations and facts. Default: 0.75 for csvw and ntriples, "
+            "else 0.",
+        ),
+    ] = None,
     wiki: WikiOption = None,
     pages: PagesOption = None,
     home: HomeOption = None,
@@ -42,5 +51,6 @@ def export(
     from natkey_dagster.store.home import Home
 
     chosen = formats.FORMATS[form]
-    count = formats.export(Selection.of(Home.at(home), wiki, pages or ()), folder, chosen)
+    selection = Selection.of(Home.at(home), wiki, pages or ())
+    count = formats.export(selection, folder, chosen, min_probability)
     say(f"Wrote {count:,} {chosen.unit} to {folder / chosen.name}.")

@@ -83,8 +83,8 @@ def _show_disk_use(home: "Home") -> None:
 def _show_models(home: "Home") -> None:
     from natkey_dagster.keys.model import KeyModel
     from natkey_dagster.store.key_models import active_key_model
-    from natkey_dagster.store.relation_models import active_relation_model
+    from natkey_dagster.store.relation_models import active_relation_model_id, model_path
 
-    keys, relations = active_key_model(home), active_relation_model(home)
+    keys, relations = active_key_model(home), active_relation_model_id(home)
     print(f"Key model: {keys.id} ({'shipped' if keys.id == KeyModel.shipped().id else 'trained'})")
-    print(f"Relation model: {relations.id if relations else 'none (`natkey train relations`)'}")
+    print(f"Relation model: {relations} ({'trained' if model_path(home).exists() else 'shipped'})")

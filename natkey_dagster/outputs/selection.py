@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from natkey_dagster.outputs.pages import Page, find_pages
 from natkey_dagster.dumps.source import Source
+from natkey_dagster.outputs.pages import Page, find_pages
 from natkey_dagster.pipeline.reading import KeyedHistory, keyed_histories, published_ledgers
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.warehouse import connect

@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from natkey_dagster.histories.history import Version
 from natkey_dagster.dumps.source import Source
+from natkey_dagster.histories.history import Version
 from natkey_dagster.pipeline.reading import KeyedHistory, Record
+from natkey_dagster.relations.facts.iris import table_iri
 from natkey_dagster.tables.table import Table
 
 
@@ -34,6 +35,10 @@ class Standing:
     @property
     def source(self) -> Source:
         return Source.of(self.keyed.wiki, self.keyed.base_url)
+
+    @property
+    def iri(self) -> str:
+        return table_iri(self.source, self.keyed.history.page_id, self.id)
 
     @property
     def prediction(self) -> Record:

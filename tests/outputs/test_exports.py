@@ -6,13 +6,13 @@ import pytest
 from csvw import CSVW
 from hypothesis import given
 from hypothesis import strategies as st
+from natkey_dagster.outputs.exports.iris import relation_iri
 from rdflib import DCTERMS, FOAF, PROV, RDFS, Graph, Literal, URIRef
 
 from natkey_dagster import read_tables
+from natkey_dagster.dumps.source import Source
 from natkey_dagster.errors import HomeError, InputError
 from natkey_dagster.outputs.exports.csvw import inert
-from natkey_dagster.outputs.exports.iris import relation_iri
-from natkey_dagster.dumps.source import Source
 from tests.outputs.wiki import DEPTH, FORMULAS, ODD_CELLS
 
 LAKES, ODD, SCORES = "testwiki-1-1-0", "testwiki-2-40-0", "testwiki-3-42-0"

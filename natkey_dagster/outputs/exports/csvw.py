@@ -8,16 +8,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from natkey_dagster.outputs.exports.datatypes import describe_column
-from natkey_dagster.outputs.exports.iris import relation_iri, row_iri, table_iri
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.reading import KeyedHistory, Record
 from natkey_dagster.tables.table import Table
 from natkey_dagster.values.headers import header_cells, read_header
 from natkey_dagster.values.language import language_named
 from natkey_dagster.values.typed import type_table
+from natkey_dagster.outputs.exports.triples import relation_iri
+from natkey_dagster.relations.facts.iris import row_template
+from natkey_dagster.tables.inert import inert
 
-_LIKE_A_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-+=@－＋＝＠])")
-_HARMLESS = re.compile(r"[-+](?:[0-9]+(?:[.,][0-9]+)*%?)?")
 _DIALECT = {"header": True, "commentPrefix": "\t", "trim": False}
 """By default a row that starts with # is a comment. No exported cell starts with a tab."""
 
@@ -38,14 +38,6 @@ def write_csvw(histories: Iterable[KeyedHistory], folder: Path) -> int:
     return count
 
 
-def inert(text: str) -> str:
-    """The text with an apostrophe before it if a spreadsheet might run it. Numbers stay numbers.
-
-    Text that already looks guarded gets one more, so that different cells stay different.
-    """
-    return f"'{text}" if _LIKE_A_FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
-
-
 def _titles(standing: Standing) -> list[str]:
     """Distinct headers, since most readers of CSV lose a column whose header repeats."""
     titles: dict[str, None] = {}
@@ -61,7 +53,7 @@ def _metadata(standing: Standing, url: str) -> Record:
     source = standing.source
     metadata = {
         "@context": "http://www.w3.org/ns/csvw",
-        "@id": table_iri(standing),
+        "@id": standing.iri,
         "url": url,
         "dc:title": standing.title,
         "dc:rights": source.attribution,
@@ -106,7 +98,7 @@ def _schema(standing: Standing) -> Record:
     if not standing.key_holds:
         return {"columns": columns}
     key = [names[column] for column in standing.key]
-    about = row_iri(table_iri(standing), [f"{{{name}}}" for name in key])
+    about = row_template(standing.iri, [f"{{{name}}}" for name in key])
     return {"columns": columns, "primaryKey": key, "aboutUrl": about}
 
 

@@ -91,7 +91,7 @@ def _run(
     tasks = list(
         stage.plan(StageContext(home, ledger, stage, workers.count, is_everything, revisit))
     )
-    results = track(workers.run(tasks, stage.needs_home), stage.activity, len(tasks))
+    results = track(workers.run(tasks, stage.needs_home(home)), stage.activity, len(tasks))
     parts = sorted(part for each in results for part in each)
 
     before = now if is_everything else ledger.made_with[stage.name]

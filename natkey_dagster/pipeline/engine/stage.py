@@ -47,7 +47,7 @@ class Stage:
     """Other versions that it depends on. A change to these applies to all tables at once."""
     is_structural: bool = False
     """Whether it decides what tables there are, so that readers must wait for the later stages."""
-    needs_home: bool = False
+    needs_home: Callable[[Home], bool] = lambda home: False
     """Whether its tasks read the home itself, which a cluster's workers may not see."""
 
     @property

@@ -90,7 +90,7 @@ class _Reader:
 
     @cached_property
     def _values(self) -> list[list[Value]]:
-        return type_table(self._table, self._language)
+        return type_table(self._table, self._language, is_upright=True)
 
 
 def _subjects(items: tuple[Item, ...]) -> Sequence[Item]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from natkey_dagster.dumps.source import Source
-from natkey_dagster.tables.formulas import inert
+from natkey_dagster.tables.inert import inert
 
 _DBPEDIA = "http://dbpedia.org/resource/"
 

@@ -31,7 +31,7 @@ def recipe_tables(
     header_map: pl.DataFrame,
     rng: random.Random,
 ) -> list[ColumnPair]:
-    """A relation keeps tables by the root of its number of facts, since common ones are likelier."""
+    """A relation keeps tables by the root of its number of facts: common ones are likelier."""
     taken: Counter[str | None] = Counter()
     kept = []
     for table in tables:

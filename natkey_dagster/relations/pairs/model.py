@@ -37,7 +37,6 @@ class PairModel:
     lexicon: Lexicon
     vocabulary: Vocabulary
     weights: Weights
-    credit: str = ""
     id: str = ""
     """A hash of everything else."""
 

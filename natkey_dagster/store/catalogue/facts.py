@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from natkey_dagster.store.catalogue.dataset import Dataset, Field
-from natkey_dagster.store.catalogue.predictions import PAGE_ID, TABLE_ID
+from natkey_dagster.store.catalogue.fields import PAGE_ID, TABLE_ID
 
 FACTS = Dataset(
     "facts",
@@ -21,7 +21,7 @@ FACTS = Dataset(
         Field("object_column", pa.int32(), "The object's column; null for the page.", True),
         Field("object_text", pa.string(), "The object as the table writes it."),
         Field("object_link", pa.string(), "The title that it links to, and any #Section.", True),
-        Field("object", pa.string(), "Without a link: a literal, or an IRI as for a subject.", True),
+        Field("object", pa.string(), "A literal or a local IRI, if it has no link.", True),
         Field("datatype", pa.string(), "The IRI of a literal's datatype; null for an IRI.", True),
         Field("probability", pa.float64(), "That the relation is right for these columns."),
         Field("status", pa.string(), "known, new or conflict; null if no graph can tell.", True),

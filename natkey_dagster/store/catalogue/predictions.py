@@ -41,7 +41,7 @@ KEY_PREDICTIONS = Dataset(
 
 RELATION_PREDICTIONS = Dataset(
     "relation_predictions",
-    "Knowledge-graph relations from each schema group's subject, mostly its key, to its columns.",
+    "Knowledge-graph relations between the columns of each schema group.",
     (
         PAGE_ID,
         TABLE_ID,

@@ -5,6 +5,7 @@ import pyarrow as pa
 from natkey_dagster.store.catalogue.changes import ROW_CHANGES, VERSION_ENTITIES
 from natkey_dagster.store.catalogue.corpus import TABLE_JOINS
 from natkey_dagster.store.catalogue.dataset import Dataset, Field
+from natkey_dagster.store.catalogue.facts import FACTS
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERSIONS
 from natkey_dagster.store.catalogue.pages import PAGES, WIKI_TEMPLATES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS, RELATION_PREDICTIONS
@@ -52,4 +53,5 @@ PUBLISHED = (
     VERSION_ENTITIES,
     TABLE_JOINS,
     RELATION_PREDICTIONS,
+    FACTS,
 )

@@ -15,8 +15,8 @@ from natkey_dagster.relations import headers
 from natkey_dagster.relations.contexts import ContextIndex, write_context_index
 from natkey_dagster.relations.graph import Graph, load_graph
 from natkey_dagster.relations.paragraphs import read_paragraphs
-from natkey_dagster.relations.synthetic import TABLES_PER_RELATION, ColumnPair, synthetic_tables
 from natkey_dagster.relations.ranges import BARE
+from natkey_dagster.relations.synthetic import TABLES_PER_RELATION, ColumnPair, synthetic_tables
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.relations import (
     GRAPH_CLASSES,

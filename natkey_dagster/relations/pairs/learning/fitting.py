@@ -23,7 +23,7 @@ WIDTH, PAIR_WIDTH = 96, 160
 _BATCH = 64
 _SYNTHETIC_PER_BATCH = 20
 _LEARNING_RATE = 4e-3
-_DROPOUT = 0.15
+_DROPOUT = 0.2
 _MIN_TABLES = 2
 """Rarer tokens stay unknown, so that the network meets unknown ones."""
 

@@ -1,4 +1,4 @@
-"""The lexicon: tokens get alike vectors if they stand under alike headers, classes and relations."""
+"""The lexicon: tokens are alike if they stand under the same headers, classes and relations."""
 
 from collections.abc import Iterable
 
