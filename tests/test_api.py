@@ -38,6 +38,7 @@ def test_what_is_no_table_is_refused():
         natkey.find_keys(7)
 
 
-def test_relations_without_a_model_say_how_to_get_one():
-    with pytest.raises(natkey.NatkeyError, match="natkey train relations"):
-        natkey.find_relations(pl.DataFrame(FILMS))
+def test_relations_need_no_training():
+    films = {"Title": ["Blue Hour", "The Old Road"], "Director": ["Ann Lee", "John Ray"]}
+    ((found,),) = natkey.find_relations(pl.DataFrame(films))
+    assert found[:3] == (0, 1, "http://dbpedia.org/ontology/director")

@@ -51,7 +51,9 @@ def synthetic_tables(home: HomeResource) -> dg.MaterializeResult:
     return _dataset(SYNTHETIC_TABLES, home, datasets.build_synthetic_tables)
 
 
-@dg.asset(deps=[synthetic_tables], kinds={"scikitlearn", "mlflow"}, group_name=GROUP)
+@dg.asset(
+    deps=[knowledge_graph, synthetic_tables], kinds={"scikitlearn", "mlflow"}, group_name=GROUP
+)
 def relation_model(home: HomeResource) -> dg.MaterializeResult:
     """The default relation model, which `natkey relations` and `relation_predictions` use."""
     if (model := _built(home, build_model)) is None:
@@ -60,7 +62,11 @@ def relation_model(home: HomeResource) -> dg.MaterializeResult:
     return dg.MaterializeResult(metadata=facts, data_version=dg.DataVersion(model.id))
 
 
-@dg.asset(**described(RELATION_ABLATION), deps=[synthetic_tables, relation_model], group_name=GROUP)
+@dg.asset(
+    **described(RELATION_ABLATION),
+    deps=[knowledge_graph, context_index, header_map, synthetic_tables, relation_model],
+    group_name=GROUP,
+)
 def relation_ablation(home: HomeResource) -> dg.MaterializeResult:
     return _dataset(RELATION_ABLATION, home, build_ablation)
 

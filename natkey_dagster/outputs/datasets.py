@@ -9,9 +9,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from natkey_dagster.atomic import replacing
+from natkey_dagster.dumps.source import Source
 from natkey_dagster.errors import HomeError, InputError
 from natkey_dagster.outputs.exports.csvw import inert
-from natkey_dagster.outputs.source import Source
 from natkey_dagster.pipeline.ingest.sites import language_of_wiki
 from natkey_dagster.pipeline.reading import base_url_of, published_ledgers
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERSIONS

@@ -10,7 +10,7 @@ from natkey_dagster.relations.default.evidence import Hidden
 from natkey_dagster.relations.default.model import Ranked, RelationModel
 from natkey_dagster.relations.facts.checking import Checker
 from natkey_dagster.relations.pairs.model import THRESHOLD, PairModel, Pairs
-from natkey_dagster.relations.relation import Relation, decide, has_relations, judged_rows
+from natkey_dagster.relations.relation import Relation, decide, has_relations, judged_rows, rounded
 from natkey_dagster.tables.table import Table
 
 WEIGHTS = np.array([0.0, 0.7, 0.4, 2.0])
@@ -90,7 +90,7 @@ class CombinedModel:
                 own = own if subject == main else own * _FURTHER_SUBJECT
                 chances, is_kept = np.maximum(chances, own), is_kept | (own >= self.own.threshold)
             for relation, chance in zip(relations[is_kept], chances[is_kept].tolist(), strict=True):
-                yield Relation(subject, column, self.own.iris[relation], chance)
+                yield Relation(subject, column, self.own.iris[relation], rounded(chance))
         for option in self._shipped.options(pairs):
             if option.is_of_page and (relation := self._shared.get(option.relation)) is not None:
                 yield option._replace(relation=self.own.iris[relation])

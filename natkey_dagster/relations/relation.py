@@ -43,6 +43,11 @@ class Predictor(Protocol):
         """Each table's relations, in column order. `subjects` are from `subject_column`."""
 
 
+def rounded(probability: float) -> float:
+    """No model here is certain, and further digits would depend on the batch."""
+    return min(round(float(probability), 2), 0.99)
+
+
 def has_relations(table: Table) -> bool:
     """Whether the table is of a kind that may have some."""
     if table.subject_column is not None:

@@ -18,6 +18,9 @@ from tests.wikis import write_dump
 
 DEPTH_MODEL = SimpleNamespace(
     id="depth",
+    needs_keys=False,
+    ranges={},
+    checker=None,
     predict=lambda tables, subjects: [
         [Relation(0, 1, DEPTH, 0.9)] if table.column_names[1] == "Depth" else [] for table in tables
     ],
@@ -33,7 +36,7 @@ def home(tmp_path_factory):
     home = Home.at(folder / "home")
     with pytest.MonkeyPatch.context() as patch:
         stage = "natkey_dagster.pipeline.stages.relation_predictions"
-        patch.setattr(f"{stage}.active_relation_model", lambda home: DEPTH_MODEL)
+        patch.setattr(f"{stage}.shipped_model", lambda: DEPTH_MODEL)
         run(dump, home=home.root, workers=1)
         for standing in map(Standing, Selection.of(home).histories()):
             if key := KEYS.get(standing.keyed.history.page_id):

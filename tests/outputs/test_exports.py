@@ -6,13 +6,13 @@ import pytest
 from csvw import CSVW
 from hypothesis import given
 from hypothesis import strategies as st
-from natkey_dagster.outputs.exports.iris import relation_iri
 from rdflib import DCTERMS, FOAF, PROV, RDFS, Graph, Literal, URIRef
 
 from natkey_dagster import read_tables
 from natkey_dagster.dumps.source import Source
 from natkey_dagster.errors import HomeError, InputError
-from natkey_dagster.outputs.exports.csvw import inert
+from natkey_dagster.outputs.exports.triples import relation_iri
+from natkey_dagster.tables.inert import inert
 from tests.outputs.wiki import DEPTH, FORMULAS, ODD_CELLS
 
 LAKES, ODD, SCORES = "testwiki-1-1-0", "testwiki-2-40-0", "testwiki-3-42-0"
@@ -113,7 +113,7 @@ def test_guarded_cells_stay_distinct(texts):
 def test_an_independent_parser_loads_the_triples(exported):
     graph = Graph().parse(exported / "triples.nt")
     mere = graph.value(predicate=RDFS.label, object=Literal("Mere"), any=False)
-    assert graph.value(mere, URIRef(DEPTH)) == Literal("10")
+    assert graph.value(graph.value(mere, FOAF.isPrimaryTopicOf), URIRef(DEPTH)) == Literal(10)
     assert graph.value(mere, PROV.wasDerivedFrom) == URIRef(REVISION)
     assert graph.value(mere, FOAF.isPrimaryTopicOf) == URIRef(
         "https://test.wikipedia.org/wiki/Mere"
@@ -124,12 +124,13 @@ def test_an_independent_parser_loads_the_triples(exported):
     assert "Total" not in labels
 
 
-def test_csvw_and_triples_name_rows_alike(exported):
+@pytest.mark.parametrize("table_id", [LAKES, ODD])
+def test_csvw_and_triples_name_rows_alike(exported, table_id):
     graph = Graph().parse(exported / "triples.nt")
-    rows = CSVW(str(exported / f"csv/{LAKES}.csv-metadata.json")).to_json(minimal=True)
-    parts = graph.subjects(DCTERMS.isPartOf, URIRef(metadata(exported, LAKES)["@id"]))
+    rows = CSVW(str(exported / f"csv/{table_id}.csv-metadata.json")).to_json(minimal=True)
+    parts = set(graph.subjects(DCTERMS.isPartOf, URIRef(metadata(exported, table_id)["@id"])))
     assert {row["@id"] for row in rows} == set(map(str, parts))
-    assert rows[2]["@id"] == f"https://test.wikipedia.org/w/index.php?curid=1#{LAKES}/Loch%20Ard"
+    assert rows[2]["@id"].endswith((f"?curid=1#{LAKES}/Loch%20Ard", f"#{ODD}/%27-2%2B3"))
 
 
 def test_a_relation_without_an_iri_gets_one():

@@ -84,9 +84,9 @@ def test_nothing_stands_in_for_a_key_of_names_or_in_a_table_without_names():
     assert subject_column(Table(TARNS, kind="layout")) is None
 
 
-def test_without_a_model_one_line_says_how_to_get_one(cellar):
+def test_without_a_model_to_score_one_line_says_how_to_get_one():
     with pytest.raises(HomeError, match=r"^[^\n]*natkey train relations --graph[^\n]*$"):
-        natkey("relations", cellar.sources.tables[0])
+        natkey("evaluate", "relations")
 
 
 def test_a_bad_graph_leaves_the_model_and_its_sources_alone(trained_home, cellar, tmp_path):

@@ -8,12 +8,14 @@ import pytest
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.relations import storage
-from natkey_dagster.relations.default.evidence import JUDGED_COLUMNS
+from natkey_dagster.relations.combined import CombinedModel
 from natkey_dagster.relations.default.model import RelationModel
 from natkey_dagster.relations.default.study import Study
 from natkey_dagster.relations.default.training import train_model
 from natkey_dagster.relations.graph import load_graph
-from natkey_dagster.store.relation_models import active_relation_model
+from natkey_dagster.relations.pairs.model import shipped_model
+from natkey_dagster.relations.relation import JUDGED_COLUMNS
+from natkey_dagster.store.relation_models import trained_relation_model
 from natkey_dagster.tables.table import Markup, Table
 
 NEW_CHEESES = [
@@ -26,7 +28,7 @@ NEW_CHEESES = [
 
 @pytest.fixture(scope="module")
 def model(trained_home):
-    return active_relation_model(trained_home)
+    return trained_relation_model(trained_home)
 
 
 def found(model, rows, header=(), subject=0, **more):
@@ -119,7 +121,20 @@ def test_a_model_saved_in_format_1_still_predicts(cellar, tmp_path):
     saved = Path(__file__).with_name("format-1.arrow.xz").read_bytes()
     (tmp_path / "model.arrow").write_bytes(lzma.decompress(saved))
     model = RelationModel.load(tmp_path / "model.arrow")
-    assert found(model, cellar.dairies[:10]) == {1: "P5", 2: "P6", 3: "P7"}
+    for predictor in model, CombinedModel(model, shipped_model()):
+        assert found(predictor, cellar.dairies[:10]) == {1: "P5", 2: "P6", 3: "P7"}
+
+
+def test_a_column_that_the_graph_knows_is_a_further_subject(model, cellar):
+    dairies = {own[0]: own for own in cellar.dairies}
+    rows = [[*own[:3], dairies[own[1]][1]] for own in cellar.cheeses[:12]]
+    table = Table(rows, [["Cheese", "Maker", "Milk", "Valley"]])
+    (relations,) = CombinedModel(model, shipped_model()).predict([table], [0])
+    assert [(*own[:2], own.relation[-2:]) for own in relations] == [
+        (0, 1, "P1"),
+        (0, 2, "P2"),
+        (1, 3, "P5"),
+    ]
 
 
 def test_a_table_may_be_wider_than_what_is_judged(model, cellar):

@@ -45,9 +45,11 @@ def settings(tmp_path_factory):
     return NeuralSettings(str(folder), max_length=16, learning_rate=0.01, dropout=0.1, epochs=40)
 
 
+@pytest.mark.parametrize("is_frozen", [False, True])
 @pytest.mark.parametrize(("inputs", "right"), [("T", 2), ("T+C", 3), ("T+H", 3), ("T+C+H", 4)])
-def test_each_input_is_used_only_when_asked_for(settings, tmp_path, inputs, right):
-    network = training.train_network(PAIRS * 4, replace(settings, inputs=inputs), tmp_path)
+def test_each_input_is_used_only_when_asked_for(settings, tmp_path, inputs, right, is_frozen):
+    settings = replace(settings, inputs=inputs, is_frozen=is_frozen)
+    network = training.train_network(PAIRS * 4, settings, tmp_path)
     found = zip(network.predict(PAIRS), PAIRS, strict=True)
     assert sum(relation == pair.relation for (relation, _), pair in found) == right
 
@@ -75,7 +77,8 @@ def test_the_ablation_trains_four_networks_that_read_real_tables(
     settings, trained_home, cellar, tmp_path
 ):
     home = Home.at(shutil.copytree(trained_home.root, tmp_path / "home"))
-    sources = replace(cellar.sources, neural=replace(settings, epochs=2), neural_ablation=True)
+    settings = replace(settings, epochs=10, is_frozen=True)
+    sources = replace(cellar.sources, neural=settings, neural_ablation=True)
     rows = build_ablation(home, sources).to_pylist()
     assert tuple(row["inputs"] for row in rows if row["model"] == "neural") == INPUTS
     table = Table([[own[0], "", own[1]] for own in cellar.cheeses])

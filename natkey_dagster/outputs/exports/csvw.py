@@ -8,15 +8,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from natkey_dagster.outputs.exports.datatypes import describe_column
+from natkey_dagster.outputs.exports.triples import relation_iri
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.reading import KeyedHistory, Record
+from natkey_dagster.relations.facts.iris import row_template
+from natkey_dagster.tables.inert import inert
 from natkey_dagster.tables.table import Table
 from natkey_dagster.values.headers import header_cells, read_header
 from natkey_dagster.values.language import language_named
 from natkey_dagster.values.typed import type_table
-from natkey_dagster.outputs.exports.triples import relation_iri
-from natkey_dagster.relations.facts.iris import row_template
-from natkey_dagster.tables.inert import inert
 
 _DIALECT = {"header": True, "commentPrefix": "\t", "trim": False}
 """By default a row that starts with # is a comment. No exported cell starts with a tab."""

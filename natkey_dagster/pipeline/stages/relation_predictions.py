@@ -8,7 +8,7 @@ from natkey_dagster.dumps.source import Source
 from natkey_dagster.pipeline.engine.context import StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
 from natkey_dagster.pipeline.engine.stage import Stage, Task, Versions
-from natkey_dagster.pipeline.ingest.sites import site_of
+from natkey_dagster.pipeline.ingest.sites import language_of_wiki
 from natkey_dagster.relations.facts.extraction import facts_of
 from natkey_dagster.relations.facts.records import fact_records
 from natkey_dagster.relations.pairs.model import shipped_model
@@ -24,7 +24,6 @@ from natkey_dagster.store.relation_models import (
     active_relation_model_id,
     model_path,
 )
-from natkey_dagster.values.language import language_of
 
 
 class _Wiki(NamedTuple):
@@ -34,7 +33,7 @@ class _Wiki(NamedTuple):
     @classmethod
     def of(cls, ledger: Ledger) -> "_Wiki":
         base_url = max((load.delivery.base_url for load in ledger.loads), default="")
-        return cls(language_of(ledger.wiki, site_of(ledger).language), base_url)
+        return cls(language_of_wiki(ledger), base_url)
 
 
 def _plan(context: StageContext) -> Iterator[Task]:

@@ -13,7 +13,13 @@ from natkey_dagster.relations.pairs import SHIPPED
 from natkey_dagster.relations.pairs.inputs import read_inputs
 from natkey_dagster.relations.pairs.lexicon import Lexicon, Vocabulary
 from natkey_dagster.relations.pairs.network import Weights, log_odds
-from natkey_dagster.relations.relation import JUDGED_COLUMNS, Relation, decide, has_relations
+from natkey_dagster.relations.relation import (
+    JUDGED_COLUMNS,
+    Relation,
+    decide,
+    has_relations,
+    rounded,
+)
 from natkey_dagster.tables.table import Table
 
 THRESHOLD = 0.4
@@ -85,7 +91,7 @@ class PairModel:
                 pairs.subjects[pair],
                 pairs.objects[pair],
                 self.iris[relation],
-                float(pairs.probabilities[pair, relation]),
+                rounded(pairs.probabilities[pair, relation]),
             )
             for pair, relation in np.argwhere(pairs.probabilities >= THRESHOLD).tolist()
         ]
