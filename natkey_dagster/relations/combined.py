@@ -81,13 +81,20 @@ class CombinedModel:
 
     def _options(self, table: Table, main: int | None, pairs: Pairs) -> Iterator[Relation]:
         is_like_dbpedia = len(self._shared) >= _SHARED
-        for opinions in self.opinions(table, main, pairs):
-            subject, column, relations, _, own, _ = opinions
+        every = list(self.opinions(table, main, pairs))
+        confirmed: dict[int, float] = {}
+        for opinions in every:
+            best = opinions.agreeing.max(initial=0)
+            confirmed[opinions.object] = max(best, confirmed.get(opinions.object, 0))
+        for opinions in every:
+            subject, column, relations, _, own, agreeing = opinions
             chances = 1 / (1 + np.exp(-opinions.evidence @ WEIGHTS))
             chances /= max(chances.sum(), 1)
             is_kept = chances >= THRESHOLD
             if not is_like_dbpedia:
-                own = own if subject == main else own * _FURTHER_SUBJECT
+                # The main subject wins, unless the facts side with another.
+                own = own * (1 if subject == main else _FURTHER_SUBJECT)
+                own *= 1 - (confirmed[column] - agreeing.max(initial=0)) / 2
                 chances, is_kept = np.maximum(chances, own), is_kept | (own >= self.own.threshold)
             for relation, chance in zip(relations[is_kept], chances[is_kept].tolist(), strict=True):
                 yield Relation(subject, column, self.own.iris[relation], rounded(chance))

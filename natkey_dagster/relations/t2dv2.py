@@ -54,7 +54,7 @@ def read_t2dv2(path: Path) -> list[Annotated]:
 
 def score_pairs(model: Predictor, gold: Sequence[Annotated], known: Collection[str]) -> Score:
     """Given the labelled key, the relation of each other column."""
-    keyed = [own._replace(table=replace(own.table, subject_column=own.key)) for own in gold]
+    keyed = [_with_stated_key(own) for own in gold]
     return _score(model, keyed, [own.key for own in gold], known, with_keys=False)
 
 
@@ -63,6 +63,12 @@ def score_like_paper(
 ) -> Score:
     """Each column's relation from any subject. The discovered key counts as `rdfs:label`."""
     return _score(model, gold, keys, known, with_keys=True)
+
+
+def _with_stated_key(gold: Annotated) -> Annotated:
+    """A table without a labelled key gets no relations, as if it were for layout."""
+    kind = "layout" if gold.key is None else "data"
+    return gold._replace(table=replace(gold.table, subject_column=gold.key, kind=kind))
 
 
 def _score(
@@ -76,8 +82,6 @@ def _score(
     predictions = model.predict([own.table for own in gold], subjects)
     for (table, key, labelled), subject, relations in zip(gold, subjects, predictions, strict=True):
         found: dict[int | None, str] = {own.object: own.relation for own in relations}
-        if subject is None:
-            found = {}
         truth: dict[int | None, str] = dict(labelled.items())
         if with_keys:
             found[subject] = truth[key] = LABEL

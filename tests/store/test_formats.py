@@ -20,6 +20,7 @@ def test_a_stored_home_opens_whole_and_can_be_continued(version, tmp_path):
     ]
     assert sorted(empty) == [
         "cell_history",
+        "facts",
         "family_layouts",
         "family_tables",
         "rejected",
