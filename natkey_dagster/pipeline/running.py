@@ -31,7 +31,7 @@ def partitions_for(
 def run_partition(home: Home, partition: Partition, request: Request, workers: Workers) -> None:
     loading.load(home, partition, request, workers)
     for stage in STAGES:
-        advance(home, partition, stage, workers, request.refresh)
+        advance(home, partition, stage, workers, request.refresh, along=STAGES)
     publish_and_tidy(home)
 
 

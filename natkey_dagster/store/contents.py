@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest
 
 from natkey_dagster.histories.sources import Moment
 from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, MARKUP, TABLE_ROWS
-from natkey_dagster.store.codec import flat, regrouped
+from natkey_dagster.store.codec import flat, nested, regrouped
 from natkey_dagster.store.fileset import FileSet
 from natkey_dagster.store.recent import Recent
 from natkey_dagster.tables.table import Item, Markup, Table
@@ -21,11 +21,12 @@ from natkey_dagster.tables.wikitext.parts import fingerprint
 ROWS_AT_ONCE = 50_000
 _DESCRIBED = ("kind", "caption", "header", "total_rows", "text_before", "text_after")
 """The fields that a table and its stored row share."""
+_ITEM_LISTS = ("anchors", "items")
 
 Marks = Sequence[Markup | None]
 
 
-_RECENT: Recent[int, Table] = Recent(400_000)
+_RECENT: Recent[int, Table] = Recent(200_000)
 """By digest. Its size is in distinct rows."""
 
 
@@ -147,15 +148,14 @@ def _markups(lists: pl.Series) -> list[Any]:
     cells = flat(lists)
     hashes = cells.hash()
     is_first = hashes.is_first_distinct()
-    distinct = map(_markup, cells.filter(is_first).to_list())
+    own = cells.filter(is_first).struct.unnest()
+    columns = {name: own[name].to_list() for name in Markup._fields if name not in _ITEM_LISTS}
+    columns["links"] = [None if links is None else tuple(links) for links in columns["links"]]
+    for name in _ITEM_LISTS:
+        columns[name] = list(map(tuple, nested(own[name].fill_null([]), Item)))
+    distinct = (
+        None if each.links is None else each
+        for each in map(Markup, *map(columns.__getitem__, Markup._fields))
+    )
     by_hash = dict(zip(hashes.filter(is_first).to_list(), distinct, strict=True))
     return regrouped(lists, map(by_hash.__getitem__, hashes.to_list()))
-
-
-def _markup(stored: dict[str, Any] | None) -> Markup | None:
-    if stored is None:
-        return None
-    stored["links"] = tuple(stored["links"])
-    for name in ("anchors", "items"):
-        stored[name] = tuple([Item(**item) for item in stored[name]]) if stored[name] else ()
-    return Markup(**stored)

@@ -32,6 +32,10 @@ class PageRange(NamedTuple):
     first: int = -(2**63)
     last: int = 2**63 - 1
 
+    @property
+    def ids(self) -> range:
+        return range(self.first, self.last + 1)
+
     def overlaps(self, other: "PageRange") -> bool:
         return self.first <= other.last and other.first <= self.last
 

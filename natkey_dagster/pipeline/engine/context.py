@@ -1,15 +1,15 @@
-"""One load as a stage sees it: what has changed, and how that work is divided."""
+"""One load as a stage's plan sees it, and how the plan's work is divided among workers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
 import polars as pl
 
-from natkey_dagster.pipeline.engine.slices import Compute, PageSlice, work_on
+from natkey_dagster.pipeline.engine.changes import PAGE, TABLE, Changes
+from natkey_dagster.pipeline.engine.slices import Compute, PageSlice, Work
 from natkey_dagster.pipeline.engine.stage import Stage, Task
-from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
 from natkey_dagster.store.catalogue.tables import FAILURES
 from natkey_dagster.store.fileset import FileSet
@@ -19,85 +19,67 @@ from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.writing import Writer
 
 # A weight counts distinct rows, and what other things cost in those.
-MAX_SLICE = 160_000
+MAX_SLICE = 100_000
 MIN_SLICE = 15_000
 TABLE_WEIGHT = 10
 
-_SCOPE = pl.Schema({"page_id": pl.Int64(), "table_id": pl.String()})
+Weigh = Callable[[pl.DataFrame], pl.DataFrame]
+"""From what there is work for to rows of `page_id` and `weight`."""
 
 
 @dataclass(frozen=True)
-class StageContext:
+class StageContext(Changes):
     home: Home
     ledger: Ledger
     stage: Stage
     workers: int
-    is_everything: bool
-    """Whether all results are made again, and not only those whose inputs changed."""
-    revisit: Sequence[int]
-    """Pages to work on although no input may list them as changed."""
 
-    @cached_property
-    def files(self) -> FileSet:
-        """The datasets that the stage declares, with this load's changes so far."""
-        return self.ledger.files.of(*self._declared)
+    @classmethod
+    def of(
+        cls,
+        home: Home,
+        ledger: Ledger,
+        stage: Stage,
+        workers: int,
+        is_everything: bool,
+        revisits: bool,
+    ) -> "StageContext":
+        assert ledger.draft is not None
+        declared = (*stage.inputs, *stage.lookups, *stage.outputs, FAILURES)
+        return cls(
+            inputs=stage.inputs,
+            files=ledger.files.of(*declared),
+            before=FileSet(ledger.lake, tuple(ledger.parts)).of(*declared),
+            writer=Writer(ledger.lake, ledger.wiki, ledger.last_number, ledger.draft.backdated),
+            is_everything=is_everything,
+            revisit=ledger.draft.revisit if revisits else [],
+            home=home,
+            ledger=ledger,
+            stage=stage,
+            workers=workers,
+        )
 
-    @cached_property
-    def before(self) -> FileSet:
-        """The same as they were before this load."""
-        return FileSet(self.ledger.lake, tuple(self.ledger.parts)).of(*self._declared)
-
-    @cached_property
-    def added(self) -> FileSet:
-        """The files of this load: rows that it added, and the ends of those that it replaced."""
-        return self.files.only([p for p in self.files.parts if p.run == self.writer.load])
-
-    @cached_property
-    def writer(self) -> Writer:
-        ledger = self.ledger
-        backdated = ledger.draft.backdated if ledger.draft else {}
-        return Writer(ledger.lake, ledger.wiki, ledger.loads[-1].number, backdated)
-
-    def changed(self, datasets: Sequence[Dataset], columns: Sequence[str]) -> pl.DataFrame:
-        """The distinct `page_id`s, or those and `table_id`s, that there is work for."""
-        found = [pl.DataFrame(schema=_SCOPE).select(columns)]
-        for dataset in datasets:
-            if self.is_everything:
-                found += (each.unique() for each in self.files.frames(dataset, columns))
-            for part in self.added.of(dataset).parts:
-                if part.is_ends or not self.is_everything:
-                    rows = self.added.only([part]).stored(dataset, None, part.is_ends, columns)
-                    found.append(rows.unique())
-        if self.revisit and "table_id" not in columns:
-            found.append(pl.DataFrame({"page_id": self.revisit}))
-        elif self.revisit:
-            states = (self.before, self.files)
-            found += [each.read(TABLE_HISTORIES, columns, self.revisit) for each in states]
-        return pl.concat(found).unique().sort(columns)
-
-    def changed_tables(self) -> pl.DataFrame:
-        """Among them may be tables that are no more."""
-        inputs = (TABLE_HISTORIES,) if self.is_everything else self.stage.inputs
-        return self.changed(inputs, list(_SCOPE))
-
-    def per_table(self, compute: Compute) -> Iterator[Task]:
-        """Tasks that give `compute` the tables whose inputs changed, and store what it returns."""
-        scope = self.changed_tables()
-        weights = self.files.read(TABLE_HISTORIES, [*_SCOPE, "weight"], scope["page_id"].unique())
-        return self._tasks(compute, scope, weights.join(scope, list(_SCOPE), "semi"))
+    def per_table(self, compute: Compute) -> "Pagewise":
+        """A plan that gives `compute` the tables whose inputs changed, and stores its result."""
+        return Pagewise(
+            self, Work(self.stage.name, self.stage.outputs, compute, TABLE), self._weigh
+        )
 
     def per_page(
         self,
         compute: Compute,
-        scope: pl.DataFrame,
-        weights: pl.DataFrame,
+        weigh: Weigh,
+        scope: pl.DataFrame | None = None,
         keeps_failed: bool = False,
-    ) -> Iterator[Task]:
+    ) -> "Pagewise":
         """The same for pages. With `keeps_failed`, a page that fails keeps its old results."""
-        return self._tasks(compute, scope, weights, keeps_failed)
+        work = Work(self.stage.name, self.stage.outputs, compute, PAGE, keeps_failed)
+        return Pagewise(self, work, weigh, scope)
 
     def slices(self, scope: pl.DataFrame, weights: pl.DataFrame) -> Iterator[PageSlice]:
         """Of about equal `weight`, summed by `page_id`. No page is divided."""
+        if scope.is_empty():
+            return
         by_page = weights.group_by("page_id").agg(pl.col("weight").cast(pl.Float64).sum())
         pages = (
             scope.select(pl.col("page_id").unique(maintain_order=True))
@@ -109,26 +91,28 @@ class StageContext:
         size = max(total // count + 1, MIN_SLICE) if total > 2 * MIN_SLICE else total + 1
         number = pl.col("weight").cum_sum().shift(fill_value=0) // size
         for ids in pages.group_by(number, maintain_order=True).agg("page_id")["page_id"]:
-            span = PageRange(ids[0], ids[-1])
-            backdated = self.writer.backdated
-            writer = replace(
-                self.writer,
-                backdated={i: backdated[i] for i in ids if i in backdated} if backdated else {},
-            )
-            own = scope.filter(pl.col("page_id").is_between(*span))
-            yield PageSlice(self.files.within(span), writer, own)
+            own = self.within(PageRange(ids[0], ids[-1]))
+            is_inside = pl.col("page_id").is_between(*own.files.pages)
+            yield PageSlice(own.files, own.writer, scope.filter(is_inside))
 
-    def _tasks(
-        self,
-        compute: Compute,
-        scope: pl.DataFrame,
-        weights: pl.DataFrame,
-        keeps_failed: bool = False,
-    ) -> Iterator[Task]:
-        stage = self.stage
-        for pages in self.slices(scope, weights) if len(scope) else ():
-            yield partial(work_on, pages, compute, stage.name, stage.outputs, keeps_failed)
+    def _weigh(self, tables: pl.DataFrame) -> pl.DataFrame:
+        weights = self.files.read(TABLE_HISTORIES, [*TABLE, "weight"], tables["page_id"].unique())
+        return weights.join(tables, TABLE, "semi")
 
-    @property
-    def _declared(self) -> tuple[Dataset, ...]:
-        return (*self.stage.inputs, *self.stage.lookups, *self.stage.outputs, FAILURES)
+
+@dataclass(frozen=True)
+class Pagewise:
+    """A plan in which each page's results follow from its own rows."""
+
+    context: StageContext
+    work: Work
+    weigh: Weigh
+    scope: pl.DataFrame | None = None
+    """None for those whose inputs changed, which a worker can tell by itself."""
+
+    def slices(self) -> Iterator[PageSlice]:
+        scope = self.work.scope(self.context) if self.scope is None else self.scope
+        return self.context.slices(scope, self.weigh(scope))
+
+    def __iter__(self) -> Iterator[Task]:
+        return (partial(self.work.on, pages) for pages in self.slices())

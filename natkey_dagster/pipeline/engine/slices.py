@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import polars as pl
 
 from natkey_dagster.errors import DamageError, HomeError
 from natkey_dagster.histories.history import History
+from natkey_dagster.pipeline.engine.changes import PAGE, TABLE, Changes
 from natkey_dagster.progress import say
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
@@ -73,22 +75,48 @@ class PageSlice:
         return pl.lit(True)
 
 
-def work_on(
-    pages: PageSlice, compute: Compute, stage: str, outputs: Sequence[Dataset], keeps_failed: bool
-) -> list[Part]:
-    """Compute and store a slice. A page or table that fails is set aside, so none stops a wiki."""
-    failed: list[dict[str, object]] = []
-    results = _attempt(pages, compute, failed)
-    failures = FAILURES.frame({**each, "stage": stage} for each in failed)
-    parts = pages.replace(FAILURES, failures, pl.col("stage") == stage)
-    if failed:
-        say(f"{stage} failed on {len(failed)} pages or tables, which the view `rejected` lists.")
-        if keeps_failed:
-            pages = pages.narrowed(pages.scope.join(failures, pages.scope.columns, "anti"))
-    for dataset in outputs:
-        frames = [dataset.typed(each[dataset]) for each in results] or [dataset.frame()]
-        parts += pages.replace(dataset, pl.concat(frames, how="diagonal_relaxed"))
-    return parts
+@dataclass(frozen=True)
+class Work:
+    """What a stage does to each slice."""
+
+    stage: str
+    outputs: Sequence[Dataset]
+    compute: Compute
+    unit: Sequence[str]
+    """The columns that name a page, or a table."""
+    keeps_failed: bool = False
+
+    def scope(self, changes: Changes) -> pl.DataFrame:
+        is_by_table = self.unit == TABLE
+        return changes.changed_tables() if is_by_table else changes.changed(changes.inputs, PAGE)
+
+    def on(self, pages: PageSlice) -> list[Part]:
+        """Compute and store. A page or table that fails is set aside, so none stops a wiki."""
+        failed: list[dict[str, object]] = []
+        results, parts = _attempt(pages, self.compute, failed), []
+        if failed or pages.files.count(FAILURES):
+            failures = FAILURES.frame({**each, "stage": self.stage} for each in failed)
+            parts += pages.replace(FAILURES, failures, pl.col("stage") == self.stage)
+        if failed:
+            say(f"{self.stage} failed on {len(failed)} pages or tables: see the view `rejected`.")
+            if self.keeps_failed:
+                pages = pages.narrowed(pages.scope.join(failures, self.unit, "anti"))
+        for dataset in self.outputs:
+            frames = [dataset.typed(each[dataset]) for each in results] or [dataset.frame()]
+            parts += pages.replace(dataset, pl.concat(frames, how="diagonal_relaxed"))
+        return parts
+
+
+def work_through(
+    first: Work, pages: PageSlice, later: Sequence[tuple[Work, Changes]]
+) -> dict[str, list[Part]]:
+    """Take a slice through several stages, so that its tables are decoded once for all of them."""
+    written = {first.stage: first.on(pages)}
+    for work, changes in later:
+        changes = changes.after(chain.from_iterable(written.values()))
+        if len(scope := work.scope(changes)):
+            written[work.stage] = work.on(PageSlice(changes.files, changes.writer, scope))
+    return written
 
 
 def _attempt(pages: PageSlice, compute: Compute, failed: list[dict[str, object]]) -> list[Results]:

@@ -57,6 +57,10 @@ class Workers:
         return self._count or (min(worthwhile, cpu_count()) if worthwhile > 1 else 1)
 
     @property
+    def are_remote(self) -> bool:
+        return bool(self._scheduler)
+
+    @property
     def are_elsewhere(self) -> bool:
         return bool(self._scheduler) or self.count > 1
 

@@ -1,14 +1,13 @@
 """Each page's title, and whether it is gone, from all the dumps that have held it."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from natkey_dagster.pipeline.engine.context import StageContext
+from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task, Versions
+from natkey_dagster.pipeline.engine.stage import Stage, Versions
 from natkey_dagster.pipeline.ingest.dates import complete_dates, dates_of
 from natkey_dagster.store.catalogue.pages import PAGE_TITLES, PAGES
 from natkey_dagster.store.catalogue.sources import SIGHTINGS
@@ -19,13 +18,13 @@ from natkey_dagster.store.ledger import Ledger
 _SEEN = ["page_id", "page_title", "redirect", "timestamp", "load"]
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
+def _plan(context: StageContext) -> Pagewise:
     scope = context.changed([SIGHTINGS, PAGES], ["page_id"])
     if not context.is_everything:
         scope = pl.concat([scope, _namesakes(context, scope["page_id"])]).unique().sort("page_id")
     dates = dates_of(context.ledger.loads)
     compute = partial(_pages, dates, context.files.of(SIGHTINGS))
-    return context.per_page(compute, scope, scope.with_columns(weight=0))
+    return context.per_page(compute, lambda pages: pages.with_columns(weight=0), scope)
 
 
 def _namesakes(context: StageContext, page_ids: pl.Series) -> pl.DataFrame:

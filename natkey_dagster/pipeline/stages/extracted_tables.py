@@ -18,9 +18,9 @@ from natkey_dagster.histories.extraction import (
     Made,
     first_appearances,
 )
-from natkey_dagster.pipeline.engine.context import TABLE_WEIGHT, StageContext
+from natkey_dagster.pipeline.engine.context import TABLE_WEIGHT, Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task, Versions
+from natkey_dagster.pipeline.engine.stage import Stage, Versions
 from natkey_dagster.pipeline.ingest.sites import dialect_of_wiki, dialect_versions
 from natkey_dagster.pipeline.readings import rejected, with_stored
 from natkey_dagster.store.catalogue.pages import PAGE_TITLES, WIKI_TEMPLATES
@@ -42,7 +42,7 @@ from natkey_dagster.store.templates import stored_templates
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext.parts import fingerprint
 
-CHARACTERS_PER_ROW = 300
+CHARACTERS_PER_ROW = 200
 REVISION_WEIGHT = 0.3
 
 
@@ -54,7 +54,7 @@ class _Reader:
     changed_templates: pl.Series
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
+def _plan(context: StageContext) -> Pagewise:
     files = context.files
     titles = [
         context.added.stored(WIKI_TEMPLATES, None, is_ends, ["title"]) for is_ends in (False, True)
@@ -64,6 +64,14 @@ def _plan(context: StageContext) -> Iterator[Task]:
     if len(changed):
         users = files.read(READINGS, ["page_id"], where=_uses(changed))
         scope = pl.concat([scope, users]).unique().sort("page_id")
+    version = str((STAGE.code_version, _settings(context.home, context.ledger)))
+    reader = _Reader(version, dialect_of_wiki(context.ledger), files.of(WIKI_TEMPLATES), changed)
+    return context.per_page(
+        partial(_extract, reader), partial(_weigh, files), scope, keeps_failed=True
+    )
+
+
+def _weigh(files: FileSet, scope: pl.DataFrame) -> pl.DataFrame:
     weights = [
         frame.group_by("page_id").agg(weight=weight.sum())
         for dataset, column, weight in (
@@ -72,10 +80,7 @@ def _plan(context: StageContext) -> Iterator[Task]:
         )
         for frame in files.frames(dataset, ["page_id", column], scope["page_id"])
     ]
-    version = str((STAGE.code_version, _settings(context.home, context.ledger)))
-    reader = _Reader(version, dialect_of_wiki(context.ledger), files.of(WIKI_TEMPLATES), changed)
-    weighed = pl.concat(weights or [scope.with_columns(weight=0)])
-    return context.per_page(partial(_extract, reader), scope, weighed, keeps_failed=True)
+    return pl.concat(weights or [scope.with_columns(weight=0)])
 
 
 def _uses(titles: pl.Series) -> pl.Expr:

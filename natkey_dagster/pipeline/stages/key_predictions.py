@@ -1,6 +1,5 @@
 """The keys of each schema group: as a label says, or else as the model chooses."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -9,9 +8,9 @@ import polars as pl
 from natkey_dagster.keys.candidates import repeated_rows
 from natkey_dagster.keys.model import KeyModel
 from natkey_dagster.keys.prediction import Prediction
-from natkey_dagster.pipeline.engine.context import StageContext
+from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task, Versions
+from natkey_dagster.pipeline.engine.stage import Stage, Versions
 from natkey_dagster.pipeline.overrides import (
     Labelled,
     Overrides,
@@ -30,7 +29,7 @@ from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.tables.table import Table
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
+def _plan(context: StageContext) -> Pagewise:
     home = context.home
     return context.per_table(partial(_predict, active_key_model(home), read_overrides(home)))
 

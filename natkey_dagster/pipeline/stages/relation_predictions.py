@@ -1,13 +1,12 @@
 """The knowledge-graph relations between the columns of each table, and the facts they state."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from natkey_dagster.dumps.source import Source
-from natkey_dagster.pipeline.engine.context import StageContext
+from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task, Versions
+from natkey_dagster.pipeline.engine.stage import Stage, Versions
 from natkey_dagster.pipeline.ingest.sites import language_of_wiki
 from natkey_dagster.relations.facts.extraction import facts_of
 from natkey_dagster.relations.facts.records import fact_records
@@ -36,7 +35,7 @@ class _Wiki(NamedTuple):
         return cls(language_of_wiki(ledger), base_url)
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
+def _plan(context: StageContext) -> Pagewise:
     home = context.home if _is_trained(context.home) else None
     return context.per_table(partial(_relate, home, _Wiki.of(context.ledger)))
 

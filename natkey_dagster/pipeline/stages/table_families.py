@@ -4,15 +4,14 @@ It stores what each table says of itself, so a load costs only what it changed. 
 `family_tables` compares the tables when it is asked.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import polars as pl
 
-from natkey_dagster.pipeline.engine.context import StageContext
+from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task
+from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.pipeline.ingest.sites import language_of_wiki, language_versions
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERSIONS
 from natkey_dagster.store.catalogue.values import TABLE_FAMILIES
@@ -22,7 +21,7 @@ from natkey_dagster.values.language import language_named
 from natkey_dagster.values.profiles import profile_of
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
+def _plan(context: StageContext) -> Pagewise:
     return context.per_table(partial(_describe, language_of_wiki(context.ledger)))
 
 

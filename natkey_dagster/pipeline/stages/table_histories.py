@@ -5,7 +5,6 @@ were delivered. Only the histories and versions that come out different are stor
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -15,9 +14,9 @@ from natkey_dagster.histories.extraction import Content, Placement, Snapshot
 from natkey_dagster.histories.history import History
 from natkey_dagster.histories.matching import match_page
 from natkey_dagster.histories.sources import Moment
-from natkey_dagster.pipeline.engine.context import TABLE_WEIGHT, StageContext
+from natkey_dagster.pipeline.engine.context import TABLE_WEIGHT, Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task
+from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERSIONS
 from natkey_dagster.store.catalogue.pages import PAGE_TITLES
 from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, SNAPSHOTS, TABLE_ROWS
@@ -31,20 +30,18 @@ from natkey_dagster.tables.wikitext.parts import fingerprint
 REPEATED_ROW_WEIGHT = 0.1
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
-    scope = context.changed(STAGE.inputs, ["page_id"])
-    rows = pl.col("row_count")
-    weights = (
-        context.files.read(EXTRACTED_TABLES, ["page_id", "row_count"], scope["page_id"])
-        .group_by("page_id")
-        .agg(
-            weight=(rows * REPEATED_ROW_WEIGHT + TABLE_WEIGHT).sum() + rows.unique().top_k(20).sum()
-        )
-    )
+def _plan(context: StageContext) -> Pagewise:
     # What `natkey forget` takes back leaves no id behind. What a dump withdraws does.
     is_withdrawal = context.writer.backdated and context.ledger.loads[-1].delivery.files
     before = context.before.of(TABLE_HISTORIES, TABLE_VERSIONS) if is_withdrawal else None
-    return context.per_page(partial(_match, before), scope, weights)
+    return context.per_page(partial(_match, before), partial(_weigh, context.files))
+
+
+def _weigh(files: FileSet, scope: pl.DataFrame) -> pl.DataFrame:
+    rows = pl.col("row_count")
+    weight = (rows * REPEATED_ROW_WEIGHT + TABLE_WEIGHT).sum() + rows.unique().top_k(20).sum()
+    tables = files.read(EXTRACTED_TABLES, ["page_id", "row_count"], scope["page_id"])
+    return tables.group_by("page_id").agg(weight=weight)
 
 
 def _match(before: FileSet | None, pages: PageSlice) -> Results:

@@ -1,6 +1,5 @@
 """The numbers and dates in the cells of every version. Only versions that are new are read."""
 
-from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
 from typing import Any
@@ -8,9 +7,9 @@ from zlib import crc32
 
 import polars as pl
 
-from natkey_dagster.pipeline.engine.context import StageContext
+from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task
+from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.pipeline.ingest.sites import language_of_wiki, language_versions
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERSIONS
 from natkey_dagster.store.catalogue.values import COLUMN_FORMATS, TYPED_VALUES
@@ -25,7 +24,7 @@ from natkey_dagster.values.value import UNTYPED
 _CONTENT = ["page_id", "table_id", "content_id", "digest"]
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
+def _plan(context: StageContext) -> Pagewise:
     language = language_of_wiki(context.ledger)
     return context.per_table(partial(_type, language, context.is_everything))
 

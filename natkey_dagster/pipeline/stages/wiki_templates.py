@@ -1,13 +1,12 @@
 """The newest text of each template, module and transcludable article."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import polars as pl
 
-from natkey_dagster.pipeline.engine.context import StageContext
+from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
-from natkey_dagster.pipeline.engine.stage import Stage, Task
+from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.pipeline.ingest.dates import dates_of
 from natkey_dagster.store.catalogue.pages import PAGES, WIKI_TEMPLATES
 from natkey_dagster.store.catalogue.sources import TEMPLATE_SIGHTINGS, TEMPLATE_TEXTS
@@ -16,7 +15,7 @@ from natkey_dagster.store.fileset import FileSet
 TEMPLATE_WEIGHT = 5
 
 
-def _plan(context: StageContext) -> Iterator[Task]:
+def _plan(context: StageContext) -> Pagewise:
     """An article's entry also depends on its page, which may have been edited, moved or deleted."""
     scope = context.changed([TEMPLATE_SIGHTINGS, WIKI_TEMPLATES], ["page_id"])
     if not context.is_everything and context.files.count(TEMPLATE_SIGHTINGS):
@@ -25,7 +24,7 @@ def _plan(context: StageContext) -> Iterator[Task]:
         found = context.files.read(TEMPLATE_SIGHTINGS, ["page_id"], where=is_changed)
         scope = pl.concat([scope, found]).unique().sort("page_id")
     compute = partial(_newest, dates_of(context.ledger.loads), context.files.of(PAGES))
-    return context.per_page(compute, scope, scope.with_columns(weight=TEMPLATE_WEIGHT))
+    return context.per_page(compute, lambda each: each.with_columns(weight=TEMPLATE_WEIGHT), scope)
 
 
 def _newest(dates: pl.DataFrame, articles: FileSet, templates: PageSlice) -> Results:
