@@ -1,143 +1,169 @@
-"""The containment index: recall against exact counting, and time and memory at scale.
+"""Joins: recall against exact counting, time and memory at scale, and a sample to label.
 
-python benchmarks/containment.py recall ../shared/data
-python benchmarks/containment.py scale ../shared/data --columns 1000000
+python benchmarks/containment.py recall
+python benchmarks/containment.py scale --columns 20000000
+python benchmarks/containment.py sample DUMP
 """
 
 import argparse
 import gzip
 import json
+import random
 import resource
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count, islice
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
+import polars as pl
 from scipy.sparse import csr_array
 
-from natkey_dagster.corpus.ensemble import SMALL_QUERY
-from natkey_dagster.corpus.index import THRESHOLDS, ContainmentIndex, index_columns
-from natkey_dagster.corpus.joins import find_joins
-from natkey_dagster.corpus.references import corpus_of
-from natkey_dagster.corpus.value_sets import value_set
-from natkey_dagster.histories.history import History
+from benchmarks.data import DATA
+from natkey_dagster import connect, run
+from natkey_dagster.corpus.index import MIN_PERCENT, KeyedTable, index_tables
+from natkey_dagster.corpus.joins import affected_pages, find_joins
+from natkey_dagster.corpus.search import search
+from natkey_dagster.corpus.value_sets import ValueSets
+from natkey_dagster.pipeline.engine.context import MAX_SLICE
+from natkey_dagster.store import recent
+from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX, INDEXED_KEYS
+from natkey_dagster.store.fileset import FileSet
+from natkey_dagster.store.lake import Lake
+from natkey_dagster.store.writing import Writer
 from natkey_dagster.tables.table import Table
 
-TABLES_PER_FILE = 10_000
-Column = tuple[str, tuple[str, ...]]
+CROWDED = 20
+"""A value in this many columns is the same in every copy of the tables. The others differ."""
+JOINS = """
+    SELECT page_title, section, column_name, key_page_title, key_section, key_name, shared_values
+    FROM table_joins WHERE page_id % 2 = 1 ORDER BY table_id, "column", key_table_id
+"""
 
 
-def real_tables(data: Path, copy: int = 0) -> Iterator[History]:
-    """A copy has words of its own, but keeps the numbers and short codes that crowd buckets."""
-    with gzip.open(data / "relations/wikipedia-tables.jsonl.gz") as lines:
+def real_tables() -> Iterator[KeyedTable]:
+    """Each on a page of its own, with its first column of distinct words as a global key."""
+    with gzip.open(DATA / "relations/wikipedia-tables.jsonl.gz") as lines:
         for number, line in enumerate(lines):
             rows = json.loads(line)["rows"]
-            if copy:
-                rows = [[f"{c} {copy}" if c[3:4].isalpha() else c for c in row] for row in rows]
-            width = min(map(len, rows), default=0)
-            yield History.of(Table([row[:width] for row in rows], id=f"{copy}/{number}"))
+            columns = list(zip(*rows, strict=False))
+            unique = (
+                at
+                for at, cells in enumerate(columns)
+                if len(set(cells)) == len(cells) and cells[0][:2].isalpha()
+            )
+            table = Table([row[: len(columns)] for row in rows])
+            yield KeyedTable(number, str(number), table, next(unique, None), is_global=True)
 
 
-def columns_of(histories: list[History]) -> list[Column]:
-    return [
-        (history.id, cells)
-        for history in histories
-        for cells in zip(*history.versions[-1].table.rows, strict=True)
-        if any(map(str.strip, cells))
-    ]
+def recall() -> None:
+    columns, keys = index_tables(real_tables(), "en")
+    asked, held = (ValueSets.from_lists(each["values"]) for each in (columns, keys))
+    distinct, ids = np.unique(np.append(asked.values, held.values), return_inverse=True)
+    first, second = (
+        csr_array((np.ones(len(own)), own, sets.offsets), (len(sets.sizes), len(distinct)))
+        for sets, own in zip((asked, held), np.split(ids, [len(asked.values)]), strict=True)
+    )
+    shared = (first @ second.T).tocoo()
+    holds = 100 * shared.data >= MIN_PERCENT * asked.sizes[shared.row]
+    query, key = shared.row[holds].astype(np.uint32), shared.col[holds]
+    exact = pl.DataFrame({"query": query, "rank": keys["rank"][key]})
+    exact = exact.filter(columns["table_id"][query] != keys["table_id"][key])
 
+    def scan(columns: list[str] | None = None, where: pl.Expr | None = None) -> list[pl.DataFrame]:
+        return [keys if where is None else keys.filter(where)]
 
-def exact_counts(columns: list[Column], asked: np.ndarray) -> np.ndarray:
-    """Intersect each asked column with every other one, as a product of sparse matrices."""
-    sets = [value_set(cells) for _, cells in columns]
-    ids: dict[str, int] = {}
-    values = [ids.setdefault(value, len(ids)) for each in sets for value in each]
-    matrix = csr_array((np.ones(len(values), int), values, np.cumsum([0, *map(len, sets)])))
-    holders = matrix.T.tocsr()
-    _, tables = np.unique([name for name, _ in columns], return_inverse=True)
-    counts = []
-    for index in asked:
-        shared = matrix[[index]] @ holders
-        others = shared.data[tables[shared.indices] != tables[index]]
-        counts.append([(100 * others >= t * len(sets[index])).sum() for t in THRESHOLDS])
-    return np.array(counts)
-
-
-def recall(data: Path, queries: int) -> None:
-    histories = list(real_tables(data))
-    columns = columns_of(histories)
-    asked = np.random.default_rng(0).choice(len(columns), queries, replace=False)
-    found = corpus_of(histories).reference_counts([columns[index] for index in asked])
-    exact = exact_counts(columns, asked)
-    is_small = np.array([len(value_set(columns[index][1])) <= SMALL_QUERY for index in asked])
-    print(f"{queries:,} random queries against {len(columns):,} real columns")
-    print(f"{'threshold':34}" + "".join(f"{t:>7}%" for t in THRESHOLDS))
-    for name, chosen in (("all", slice(None)), ("small", is_small), ("large", ~is_small)):
-        got, due = found[chosen], exact[chosen]
-        shares = np.ma.masked_where(due == 0, got) / due.clip(1)
-        figures = {
-            "recall, by reference": np.minimum(got, due).sum(axis=0) / due.sum(axis=0),
-            "recall, by query": shares.clip(max=1).mean(axis=0),
-            "excess, by query": (shares - 1).clip(min=0).mean(axis=0),
-            "count is exact": (got == due).mean(axis=0),
-        }
-        for figure, row in figures.items():
-            print(f"{name:5} {len(got):6,} {figure:21}" + "".join(f"{x:8.3f}" for x in row))
+    found = exact.join(search(columns, scan).pairs, ["query", "rank"], "semi")
+    print(f"{len(columns):,} columns that can join, {len(keys):,} keys")
+    print(f"pairs: {len(found):,} of {len(exact):,}")
+    print(f"columns with a key: {found['query'].n_unique():,} of {exact['query'].n_unique():,}")
 
 
 @contextmanager
 def measured(step: str) -> Iterator[None]:
+    recent.release()
     start = time.process_time()
     yield
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"{step:42}{time.process_time() - start:7.1f} CPU s, peak {peak:.2f} GiB", flush=True)
+    print(f"{step:52}{time.process_time() - start:8.2f} CPU s, peak {peak:.2f} GiB", flush=True)
 
 
-def store_index(data: Path, wanted: int, folder: Path) -> list[Column]:
-    """Write a file for each batch of tables, as partitions do, and return their columns."""
-    tables = (history for copy in count() for history in real_tables(data, copy))
-    columns: list[Column] = []
-    while len(columns) < wanted:
-        histories = list(islice(tables, min(TABLES_PER_FILE, wanted // 50)))
-        pq.write_table(index_columns(histories), folder / f"{len(columns)}.parquet")
-        columns += columns_of(histories)
-    return columns
+def copy_of(rows: pl.DataFrame, copy: int, pages: int, crowded: pl.Series) -> pl.DataFrame:
+    """The same rows of the index on other pages, with other values but for the crowded ones."""
+    value, size = pl.element(), pl.col("values").list.len()
+    own = (
+        pl.when(value.is_in(crowded.implode()))
+        .then(value)
+        .otherwise(value ^ (copy * 2654435761 % 2**32))
+    )
+    rows = rows.with_columns(
+        pl.col("page_id") + copy * pages,
+        pl.col("table_id") + f"/{copy}",
+        pl.col("values").list.eval(own.cast(pl.UInt32)).list.sort(),
+    )
+    if "rank" in rows.columns:
+        return rows.with_columns(pl.col("rank") ^ pl.lit(hash((copy,)) % 2**52, pl.UInt64))
+    return rows.with_columns(probes=pl.col("values").list.head(size // 5 + 1))
 
 
-def scale(data: Path, wanted: int) -> None:
+def scale(wanted: int, folder: Path) -> None:
+    tables = list(real_tables())
+    pages, copies = len(tables), -(-wanted // sum(each.table.width for each in tables))
+    with measured(f"index {pages:,} tables"):
+        columns, keys = index_tables(tables, "en")
+    del tables
+    crowded = (
+        columns["values"].explode().value_counts().filter(pl.col("count") >= CROWDED)["values"]
+    )
+    writer, parts = Writer(Lake(str(folder)), "wiki", 0), []
+    for copy in range(copies):
+        parts += writer.add(CONTAINMENT_INDEX, copy_of(columns, copy, pages, crowded))
+        parts += writer.add(INDEXED_KEYS, copy_of(keys, copy, pages, crowded))
+    files = FileSet(writer.lake, tuple(parts))
+    scans = [partial(files.frames, each) for each in (CONTAINMENT_INDEX, INDEXED_KEYS)]
+    count, stored = files.count(CONTAINMENT_INDEX), folder.rglob("*.parquet")
+    print(f"{copies * pages:,} tables, {count:,} columns that can join, ", end="")
+    print(f"{sum(file.stat().st_size for file in stored) / 1e6:.0f} MB")
+
+    task = files.read(CONTAINMENT_INDEX, page_ids=range(MAX_SLICE * pages // len(columns)))
+    with measured(f"one task of {len(task):,} columns, out of {count / len(task):.0f}"):
+        find_joins(task, scans[1])
+    with measured("of that, reading the keys: a task of one column"):
+        find_joins(task[:1], scans[1])
+    edited = keys.sample(5, seed=0)
+    with measured(f"{len(edited)} edited keys, one load each"):
+        for key in edited.iter_slices(1):
+            affected = affected_pages(key, *scans)["page_id"]
+            find_joins(files.read(CONTAINMENT_INDEX, page_ids=affected), scans[1])
+
+
+def print_sample(dump: Path, home: Path, size: int) -> None:
+    """From the odd page ids: the rules were developed on the even ones."""
+    run(dump, home=home, workers=1)
+    with connect(home) as database:
+        joins = database.execute(JOINS).fetchall()
+    print(f"{size} of {len(joins):,} joins")
+    for join in sorted(random.Random(0).sample(joins, size)):
+        print(*join, sep=" | ")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=["recall", "scale", "sample"])
+    parser.add_argument("dump", type=Path, nargs="?", help="for sample")
+    parser.add_argument("--size", type=int, default=60, help="for sample")
+    parser.add_argument("--columns", type=int, default=1_000_000, help="for scale")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        with measured("read the tables, build and store the index"):
-            columns = store_index(data, wanted, Path(folder))
-        files = sorted(Path(folder).iterdir())
-        stored = sum(file.stat().st_size for file in files)
-        print(f"{len(columns):,} columns in {len(files)} files, {stored / 1e6:.0f} MB", flush=True)
-
-        def shards() -> Iterator[pa.Table]:
-            return map(pq.read_table, files)
-
-        with measured("count references for 1% of the columns"):
-            ContainmentIndex(shards).reference_counts(columns[: len(columns) // 100])
-        with measured("count references for all columns"):
-            ContainmentIndex(shards).reference_counts(columns)
-        ids = list({name for name, _ in columns})
-        with measured("find joins, with every first column a key"):
-            joins = find_joins(shards, pa.table({"table_id": ids, "column": [0] * len(ids)}))
-        print(f"{len(joins):,} joins")
+        if arguments.measure == "recall":
+            recall()
+        elif arguments.measure == "scale":
+            scale(arguments.columns, Path(folder))
+        else:
+            print_sample(arguments.dump, Path(folder), arguments.size)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["recall", "scale"])
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--columns", type=int, default=1_000_000, help="for scale")
-    parser.add_argument("--queries", type=int, default=5000, help="for recall")
-    arguments = parser.parse_args()
-    if arguments.measure == "recall":
-        recall(arguments.data, arguments.queries)
-    else:
-        scale(arguments.data, arguments.columns)
+    main()

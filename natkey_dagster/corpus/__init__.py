@@ -1,1 +1,1 @@
-"""What the other tables say about a column: the containment index, references and joins."""
+"""Which columns refer to the keys of other tables: the containment index and its joins."""

@@ -1,111 +1,68 @@
-"""Which buckets a column goes into, and which buckets a query looks in.
+"""The buckets in which a long column meets the long keys that hold it.
 
-This is the LSH Ensemble of Zhu et al. (PVLDB 9, 2016). datasketch supplies the MinHash permutations
-and tunes the bands for each ratio of sizes. The code departs from `MinHashLSHEnsemble.index` in
-three ways:
+This is the LSH Ensemble of Zhu et al. (PVLDB 9, 2016). datasketch makes the MinHash signatures and
+tunes the bands for each ratio of sizes. The code departs from `MinHashLSHEnsemble.index` in two
+ways, so that the index can be stored and changed one table at a time:
 
-- A bucket is a number, so that a shard's band tables are one sorted array.
-- The size partitions are fixed, not fitted to the columns at hand, so whether two columns meet
-  does not depend on the others in their shard.
-- MinHash misses small sets inside large ones. A small query has fewer values than a signature has
-  bands, so it looks its values up instead: every value has a bucket too.
+- A bucket is a number, a hash of its partition, its band and the signature's values there.
+- The size partitions are fixed, not fitted to the keys at hand.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-
-from natkey_dagster.corpus.value_sets import ValueSets, blocks
+from xxhash import xxh32_intdigest
 
 if TYPE_CHECKING:
     from datasketch import MinHashLSHEnsemble
 
 PERMUTATIONS = 64
-"""The length of a signature. More find more small columns inside very large ones."""
-SMALL_QUERY = 16
-"""Queries up to this many values look the values up. Larger ones go through the bands."""
-MIN_SIGNED = SMALL_QUERY // 2 + 1
-"""A smaller column cannot hold half of a large query, so it needs no signature."""
-PARTITIONS = np.array([32, 128, 512, 2048, 65536])
-"""The upper bounds of the column sizes in each partition. The last one takes larger ones too."""
-BUCKET_BITS = 40
-
-Entries = tuple[np.ndarray, np.ndarray]
-"""Indexes of value sets, and for each a bucket."""
-
-_SETS_AT_ONCE = 4096
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+"""The length of a signature. More find more columns inside far longer keys."""
+PARTITIONS = (1024, 4096, 65536)
+"""The upper bounds of the key sizes in each partition. The last one takes larger ones too."""
 
 
 @cache
 def tuned_ensemble() -> "MinHashLSHEnsemble":
-    """Tuned for the lowest threshold. A false candidate costs only a check: misses weigh most."""
+    """A false candidate costs only a check, so the threshold is low and misses weigh most."""
     from datasketch import MinHashLSHEnsemble
 
     return MinHashLSHEnsemble(0.5, PERMUTATIONS, num_part=1, m=2, weights=(1 / 32, 31 / 32))
 
 
-@cache
-def _permutations() -> np.ndarray:
+def signature_of(values: list[int]) -> np.ndarray:
     from datasketch import MinHash
 
-    return MinHash(PERMUTATIONS, seed=1, scheme="affine32").permutations.T
+    sketch = MinHash(PERMUTATIONS, seed=1, hashfunc=int, scheme="affine32")
+    sketch.update_batch(values)
+    return np.asarray(sketch.digest(), "<u4")
 
 
-def signatures(sets: ValueSets) -> np.ndarray:
-    """The MinHash signature of each non-empty set, one per row.
-
-    `MinHash.update_batch` for all sets at once, less its premixing of weak hashes.
-    """
-    result = np.empty((PERMUTATIONS, len(sets)), np.uint32)
-    if len(sets):
-        hashes = sets.values.astype(np.uint32)
-        for row, (factor, shift) in zip(result, _permutations(), strict=True):
-            np.minimum.reduceat(hashes * factor + shift, sets.offsets[:-1], out=row)
-    return result.T
+def key_buckets(values: list[int]) -> list[int]:
+    """Those that a key goes into: all bands of each length, in its own partition."""
+    signature = signature_of(values)
+    upper = min(each for each in PARTITIONS if each >= min(len(values), PARTITIONS[-1]))
+    lengths = sorted({int(rows) for _, rows in tuned_ensemble().params})
+    return [
+        each for rows in lengths for each in _bands(signature, upper, PERMUTATIONS // rows, rows)
+    ]
 
 
-def value_entries(sets: ValueSets, indexes: np.ndarray) -> Entries:
-    """The bucket of each value of these sets."""
-    chosen = sets.take(indexes)
-    return np.repeat(indexes, chosen.sizes), chosen.values & ((1 << BUCKET_BITS) - 1)
+def probed_buckets(values: list[int]) -> list[int]:
+    """Those in which a column looks: in each partition, the bands tuned for its sizes."""
+    ensemble, signature, buckets = tuned_ensemble(), signature_of(values), []
+    for upper in PARTITIONS:
+        ratio = upper / min(len(values), PARTITIONS[-1])
+        if ratio >= ensemble.threshold:
+            bands, rows = ensemble.params[np.searchsorted(ensemble.xqs[:-1], ratio)]
+            buckets += _bands(signature, upper, int(bands), int(rows))
+    return buckets
 
 
-def band_entries(sizes: np.ndarray, signed: np.ndarray) -> Iterator[Entries]:
-    """The buckets of indexed columns, given the signatures of those that have one."""
-    indexes = np.flatnonzero(sizes >= MIN_SIGNED)
-    partitions = np.searchsorted(PARTITIONS[:-1], sizes[indexes])
-    for rows in np.unique(tuned_ensemble().params[:, 1]) if len(indexes) else ():
-        for some in blocks(np.ones_like(indexes), _SETS_AT_ONCE):
-            yield _bands(indexes[some], signed[some], partitions[some], PERMUTATIONS // rows, rows)
-
-
-def band_probes(queries: ValueSets, indexes: np.ndarray) -> Iterator[Entries]:
-    """The buckets in which these queries look: in each partition, the bands tuned for its sizes."""
-    if not len(indexes):
-        return
-    ensemble, sizes = tuned_ensemble(), queries.sizes[indexes]
-    signed = signatures(queries.take(indexes))
-    for partition, upper in enumerate(PARTITIONS):
-        is_last = upper == PARTITIONS[-1]
-        ratios = np.maximum(upper / sizes, 1 if is_last else 0)
-        tunings = np.searchsorted(ensemble.xqs[:-1], ratios)
-        in_reach = ratios >= ensemble.threshold
-        for tuning in np.unique(tunings[in_reach]):
-            chosen = in_reach & (tunings == tuning)
-            partitions = np.full(chosen.sum(), partition)
-            yield _bands(indexes[chosen], signed[chosen], partitions, *ensemble.params[tuning])
-
-
-def _bands(
-    indexes: np.ndarray, signed: np.ndarray, partitions: np.ndarray, bands: int, rows: int
-) -> Entries:
-    """Hash the first `bands` runs of `rows` values of each signature."""
-    table = (partitions[:, None] * PERMUTATIONS + rows) * PERMUTATIONS + np.arange(bands)
-    buckets = table.astype(np.uint64) * _MIXER
-    for row in range(rows):
-        buckets ^= signed[:, row : bands * rows : rows]
-        buckets *= _MIXER
-    return np.repeat(indexes, bands), (buckets >> (64 - BUCKET_BITS)).view(np.int64).ravel()
+def _bands(signature: np.ndarray, upper: int, bands: int, rows: int) -> list[int]:
+    """Hash the first `bands` runs of `rows` values."""
+    return [
+        xxh32_intdigest(signature[band * rows : (band + 1) * rows].tobytes(), upper + band)
+        for band in range(bands)
+    ]

@@ -1,89 +1,103 @@
-"""Which columns refer to which tables' keys."""
+"""Which columns refer to which tables' keys, and which joins a change of keys can touch."""
 
-from collections.abc import Iterable, Iterator
+import polars as pl
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from natkey_dagster.corpus.index import ContainmentIndex, Shards
-from natkey_dagster.corpus.search import Matches, resharded, search
+from natkey_dagster.corpus.index import MIN_PERCENT
+from natkey_dagster.corpus.search import BUCKET_LIMIT, Scan, offers, search
 from natkey_dagster.corpus.value_sets import ValueSets
 
-MIN_PERCENT = 80
-"""How much of a column's distinct values a key must hold."""
-MIN_VALUES = 4
 MAX_JOINS = 5
-"""Per column. Keys that hold more of it come first, then those with fewer other values."""
+"""Per column. Keys that hold more of it come first, then those of its page, then the shorter."""
+REGISTER = 40
+"""A global key of this many values is taken to list all things of its sort."""
+LOCAL_REGISTER = 100
+SAME_LIST, SAME_COMMON_LIST = 8, 20
+"""From this many values, or common values, two columns that hold each other are one list."""
+WIDESPREAD = 3
+"""Values that the keys of this many other pages hold are a stock vocabulary, such as parties."""
+FEW_COLUMNS = 2000
 
-SCHEMA = pa.schema(
+SCHEMA = pl.Schema(
     {
-        "table_id": pa.string(),
-        "column": pa.int16(),
-        "key_table_id": pa.string(),
-        "key_column": pa.int16(),
-        "containment": pa.float64(),
-        "shared_values": pa.int32(),
+        "page_id": pl.Int64(),
+        "table_id": pl.String(),
+        "column": pl.Int16(),
+        "key_page_id": pl.Int64(),
+        "key_table_id": pl.String(),
+        "key_column": pl.Int16(),
+        "containment": pl.Float64(),
+        "shared_values": pl.Int32(),
     }
 )
-_RANKED = SCHEMA.append(pa.field("key_values", pa.int32()))
-_COLUMN = ["table_id", "column"]
+_COLUMNS_AT_ONCE = 10_000
 
 
-def find_joins(shards: Shards, keys: pa.Table) -> pa.Table:
-    """The keys of other tables that hold each indexed column's values, ordered by column.
-
-    `keys` has the `table_id` and `column` of every single-column key. Columns with few values, or
-    mostly numbers, match by chance and are left out on both sides.
-    """
-    key_names = pc.unique(_names(keys))
-
-    def key_columns() -> Iterator[pa.Table]:
-        return (table.filter(pc.is_in(_names(table), key_names)) for table in _joinable(shards()))
-
-    index = ContainmentIndex(key_columns)
-    joins = [
-        _joins_of(columns, index) for columns in resharded(_joinable(shards()), index.worth_asking)
-    ]
-    return _best(joins).select(SCHEMA.names)
+def find_joins(columns: pl.DataFrame, keys: Scan) -> pl.DataFrame:
+    """The joins of these rows of the index."""
+    pairs, found = search(columns, keys)
+    joins = [pl.DataFrame(schema=SCHEMA)]
+    if len(pairs):
+        holders = pl.concat(found).select(pl.all().name.prefix("key_"))
+        askers = columns.with_columns(size=pl.col("values").list.len()).drop("values", "probes")
+        for _, some in pairs.group_by(pl.col("query") // _COLUMNS_AT_ONCE):
+            described = some.hstack(askers[some["query"]])
+            joins.append(_best(described.join(holders, left_on="rank", right_on="key_rank")))
+    return pl.concat(joins).sort("page_id", "table_id", "column", maintain_order=True)
 
 
-def _names(columns: pa.Table) -> pa.ChunkedArray:
-    return pc.binary_join_element_wise(*(columns[name].cast(pa.string()) for name in _COLUMN), "/")
-
-
-def _joinable(shards: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    for table in shards:
-        has_enough = pc.greater_equal(pc.list_value_length(table["values"]), MIN_VALUES)
-        yield table.filter(pc.and_(table["holds_names"], has_enough))
-
-
-def _joins_of(columns: pa.Table, index: ContainmentIndex) -> pa.Table:
-    queries = ValueSets.from_arrow(columns["values"])
-    best: list[pa.Table] = []
-    for shard, found in search(index.shards, queries, MIN_PERCENT):
-        pairs = (_pairs(columns, shard.columns, matches) for matches in found)
-        best = [_best([*best, *(_best([block]) for block in pairs)])]
-    return _best(best)
-
-
-def _pairs(columns: pa.Table, keys: pa.Table, matches: Matches) -> pa.Table:
-    sizes = pc.list_value_length(columns["values"]).to_numpy()[matches.query]
-    pairs = pa.table(
-        [
-            *columns.select(_COLUMN).take(matches.query).columns,
-            *keys.select(_COLUMN).take(matches.row).columns,
-            matches.shared / sizes,
-            matches.shared,
-            pc.list_value_length(keys["values"]).take(matches.row),
-        ],
-        schema=_RANKED,
+def _best(pairs: pl.DataFrame) -> pl.DataFrame:
+    shared, is_abroad = pl.col("shared_values"), pl.col("page_id") != pl.col("key_page_id")
+    return (
+        pairs.lazy()
+        .filter(pl.col("table_id") != pl.col("key_table_id"))
+        .filter(_is_meant())
+        .sort("query", -shared, is_abroad, "key_size", "key_table_id")
+        .filter(pl.int_range(pl.len()).over("query") < MAX_JOINS)
+        .with_columns(containment=shared / pl.col("size"))
+        .select(SCHEMA.names())
+        .collect()
     )
-    return pairs.filter(pc.not_equal(pairs["table_id"], pairs["key_table_id"]))
 
 
-def _best(joins: list[pa.Table]) -> pa.Table:
-    import polars as pl
+def _is_meant() -> pl.Expr:
+    """Whether there is more to a match than two tables drawing on the same few values.
 
-    order = [*_COLUMN, -pl.col("shared_values"), "key_values", "key_table_id", "key_column"]
-    ranked = pl.DataFrame(pa.concat_tables([_RANKED.empty_table(), *joins])).sort(order)
-    return ranked.filter(pl.int_range(pl.len()).over(_COLUMN) < MAX_JOINS).to_arrow().cast(_RANKED)
+    The countries of a tour are among the regions of any record's charts. A local key names things
+    only within its page's subject, so two of them on different pages share words and no more.
+    """
+    shared, key_size, is_common = pl.col("shared_values"), pl.col("key_size"), pl.col("is_common")
+    is_global, is_home = pl.col("key_is_global"), pl.col("page_id") == pl.col("key_page_id")
+    is_stock = pl.col("key_page_id").filter(~is_home).n_unique().over("query") >= WIDESPREAD
+    is_namesake = (pl.col("header") == pl.col("key_header")) & (pl.col("header") != "")
+    is_register = key_size >= pl.when(is_global).then(REGISTER).otherwise(LOCAL_REGISTER)
+    is_same_list = (100 * shared >= MIN_PERCENT * key_size) & (
+        shared >= pl.when(is_common).then(SAME_COMMON_LIST).otherwise(SAME_LIST)
+    )
+    return pl.any_horizontal(
+        is_same_list & (is_home | is_global | ~is_stock),
+        is_global & pl.col("key_is_topic"),
+        ~is_common & (is_home | is_register | (~is_stock & (is_global | ~pl.col("is_key")))),
+        is_namesake & (is_home | (is_global & ~is_stock & (2 * shared >= key_size))),
+    )
+
+
+def affected_pages(changed: pl.DataFrame, columns: Scan, keys: Scan) -> pl.DataFrame:
+    """The `page_id`s whose joins may differ because keys changed.
+
+    `changed` has those keys, both as they were and as they are.
+    """
+    entries = changed.select("rank", bucket=pl.concat_list("values", "bands")).explode("bucket")
+    buckets = entries["bucket"].to_numpy()
+    found = [pl.DataFrame(schema={"page_id": pl.Int64, "bucket": pl.UInt32})]
+    for some in columns(["page_id", "probes"]) if len(buckets) else ():
+        probed, rows = ValueSets.from_lists(some["probes"]).among(buckets)
+        found.append(pl.DataFrame({"page_id": some["page_id"][rows], "bucket": probed}))
+    asking = pl.concat(found)
+    if len(asking) > FEW_COLUMNS:
+        # In a crowded bucket, a key that ranks behind all those on offer changes nothing.
+        last = offers(buckets, keys).group_by("bucket").agg(pl.len(), last=pl.max("rank"))
+        felt = entries.join(last.filter(len=BUCKET_LIMIT), "bucket", "left").filter(
+            pl.col("last").is_null() | (pl.col("rank") <= pl.col("last"))
+        )
+        asking = asking.join(felt, "bucket", "semi")
+    return asking.select("page_id").unique()

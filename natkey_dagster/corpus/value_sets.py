@@ -1,29 +1,26 @@
 """Columns as sets of hashed values, many of them in two flat arrays."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
-import pyarrow.compute as pc
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh32_intdigest
 
-_HASH_BITS = 62
 _MARK_WORDS = 4
-_SLOTS_PER_VALUE = 2
 
 
-def value_set(cells: Iterable[str]) -> frozenset[str]:
-    """A column's distinct values. Case and outer spaces are ignored, and so are empty cells."""
-    return frozenset(map(str.casefold, map(str.strip, set(cells)))) - {""}
+def value_set(cells: Iterable[str]) -> set[str]:
+    """A column's distinct values. Case, outer spaces and quotes are ignored, as are empty cells."""
+    return {cell.strip().strip('"“”„«»').casefold() for cell in set(cells)} - {""}
 
 
 def hash_texts(texts: Iterable[str]) -> np.ndarray:
-    """Hashes that are the same in every process and release, as non-negative int64."""
-    hashes = np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
-    return (hashes >> (64 - _HASH_BITS)).astype(np.int64)
+    """Hashes that are the same in every process and release."""
+    return np.fromiter(map(xxh32_intdigest, map(str.encode, texts)), np.uint32)
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -40,81 +37,71 @@ def blocks(costs: np.ndarray, limit: int) -> Iterator[slice]:
 
 @dataclass(frozen=True)
 class ValueSets:
-    """Set `i` is `values[offsets[i] : offsets[i + 1]]`, in ascending order."""
+    """Set `i` is the next `sizes[i]` of `values`, in ascending order."""
 
     values: np.ndarray
-    offsets: np.ndarray
+    sizes: np.ndarray
 
     @classmethod
-    def of(cls, sets: list[frozenset[str]]) -> "ValueSets":
+    def of(cls, sets: Sequence[Collection[str]]) -> "ValueSets":
         sizes = np.fromiter(map(len, sets), np.int64, len(sets))
-        values = hash_texts(chain.from_iterable(sets))
-        rank = np.empty_like(values)
-        rank[np.argsort(values)] = np.arange(len(values))
-        order = np.argsort(np.repeat(np.arange(len(sets)), sizes) * len(values) + rank)
-        return cls._sized(values[order], sizes)
+        members = _members(np.arange(len(sets)), sizes, hash_texts(chain.from_iterable(sets)))
+        return cls(np.sort(members).astype(np.uint32), sizes)
 
     @classmethod
-    def from_arrow(cls, lists: pa.ChunkedArray) -> "ValueSets":
-        return cls._sized(pc.list_flatten(lists).to_numpy(), pc.list_value_length(lists).to_numpy())
+    def from_lists(cls, lists: pl.Series) -> "ValueSets":
+        array = lists.to_arrow()
+        return cls(array.flatten().to_numpy(), np.diff(array.offsets.to_numpy()))
 
-    @classmethod
-    def _sized(cls, values: np.ndarray, sizes: np.ndarray) -> "ValueSets":
-        return cls(values, np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)]))
-
-    def to_arrow(self) -> pa.Array:
-        return pa.ListArray.from_arrays(pa.array(self.offsets, pa.int32()), self.values)
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
+    def to_lists(self) -> pl.Series:
+        return pl.Series(pa.LargeListArray.from_arrays(self.offsets, self.values))
 
     @cached_property
-    def sizes(self) -> np.ndarray:
-        return np.diff(self.offsets)
+    def offsets(self) -> np.ndarray:
+        return np.append(0, np.cumsum(self.sizes))
 
-    def take(self, indexes: np.ndarray) -> "ValueSets":
-        sizes = self.sizes[indexes]
-        return self._sized(self.values[ranges(self.offsets[indexes], sizes)], sizes)
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """For each of `values`, the index of its set."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
-    def most_shared_with(
+    def among(self, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The values that are `wanted`, and the set of each. First bits rule most others out."""
+        bits = min(len(wanted).bit_length() + 12, 24)
+        is_possible, shift = np.zeros(1 << bits, bool), 32 - bits
+        is_possible[wanted >> shift] = True
+        at = np.flatnonzero(is_possible.take(self.values >> shift))
+        at = at[pl.Series(self.values[at]).is_in(pl.Series(wanted).implode()).to_numpy()]
+        return self.values[at], np.searchsorted(self.offsets, at, side="right") - 1
+
+    def most_shared(
         self, indexes: np.ndarray, others: "ValueSets", asked: np.ndarray
     ) -> np.ndarray:
-        """For each `i`, a quick upper bound on the values of `others[asked[i]]` in `indexes[i]`."""
+        """A quick upper bound on `shared`."""
         absent = others._marks.take(asked, axis=0) & ~self._marks.take(indexes, axis=0)
         lacking = np.bitwise_count(absent) @ np.ones(_MARK_WORDS, np.int16)
         return np.minimum(others.sizes[asked] - lacking, self.sizes[indexes])
 
-    def shared_with(self, indexes: np.ndarray, others: "ValueSets") -> np.ndarray:
-        """For each `i`, how many values of the non-empty set `others[i]` are in `indexes[i]`."""
-        slots = self._slots(indexes, others)
-        at, end = self._slot_starts.take(slots), self._slot_starts[1:].take(slots)
-        met = self.values.take(at, mode="clip")
-        found = (met == others.values) & (at < end)
-        unsure = np.flatnonzero((met < others.values) & (at + 1 < end))
-        while len(unsure):
-            at[unsure] += 1
-            found[unsure] = self.values[at[unsure]] == others.values[unsure]
-            unsure = unsure[~found[unsure] & (at[unsure] + 1 < end[unsure])]
-        return np.add.reduceat(found, others.offsets[:-1], dtype=np.int64)
+    def shared(self, indexes: np.ndarray, others: "ValueSets", asked: np.ndarray) -> np.ndarray:
+        """For each `i`, how many values of the non-empty `others[asked[i]]` are in `indexes[i]`."""
+        sizes = others.sizes[asked]
+        wanted = _members(indexes, sizes, others.values[ranges(others.offsets[asked], sizes)])
+        found = self._members.take(np.searchsorted(self._members, wanted), mode="clip") == wanted
+        return np.add.reduceat(found, np.cumsum(sizes) - sizes, dtype=np.int64)
+
+    @cached_property
+    def _members(self) -> np.ndarray:
+        return self.owners << 32 | self.values
 
     @cached_property
     def _marks(self) -> np.ndarray:
         """A Bloom filter of each set, with one bit for each value."""
-        marks = np.zeros(len(self) * _MARK_WORDS, np.uint64)
-        words = np.repeat(np.arange(len(self)) * _MARK_WORDS, self.sizes)
-        words += (self.values >> 6) % _MARK_WORDS
-        np.bitwise_or.at(marks, words, (1 << (self.values & 63)).view(np.uint64))
+        marks = np.zeros(len(self.sizes) * _MARK_WORDS, np.uint64)
+        words = self.owners * _MARK_WORDS + (self.values >> 6) % _MARK_WORDS
+        np.bitwise_or.at(marks, words, np.uint64(1) << (self.values & 63))
         return marks.reshape(-1, _MARK_WORDS)
 
-    def _slots(self, indexes: np.ndarray, others: "ValueSets") -> np.ndarray:
-        """Where each value of `others[i]` would lie in `indexes[i]`: hashes are evenly spread."""
-        first = np.repeat(self.offsets[indexes] * _SLOTS_PER_VALUE, others.sizes)
-        count = np.repeat(self.sizes[indexes] * _SLOTS_PER_VALUE, others.sizes)
-        return first + ((others.values >> (_HASH_BITS - 30)) * count >> 30)
 
-    @cached_property
-    def _slot_starts(self) -> np.ndarray:
-        """For each slot, the index of its first value."""
-        slots = self._slots(np.arange(len(self)), self)
-        counts = np.bincount(slots + 1, minlength=len(slots) * _SLOTS_PER_VALUE + 1)
-        return np.cumsum(counts, dtype=np.int32)
+def _members(indexes: np.ndarray, sizes: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Each value with its set's index, as one number."""
+    return np.repeat(indexes.astype(np.int64), sizes) << 32 | values

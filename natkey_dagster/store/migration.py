@@ -133,9 +133,12 @@ class _Old:
             return None
         rows = pl.concat(frames).drop("wiki")
         if "page_id" not in rows.schema:
-            page = pl.col("table_id").str.extract(r"-(\d+)-\d+-\d+$").cast(pl.Int64)
-            rows = rows.with_columns(page_id=page)
+            rows = rows.with_columns(page_id=_page_of("table_id"))
         return rows.filter(pl.col("page_id").is_between(*self._pages))
+
+
+def _page_of(table_id: str) -> pl.Expr:
+    return pl.col(table_id).str.extract(r"-(\d+)-\d+-\d+$").cast(pl.Int64)
 
 
 def _converted(old: _Old, loads: list[Load]) -> Iterator[tuple[Dataset, pl.DataFrame]]:
@@ -153,7 +156,7 @@ def _converted(old: _Old, loads: list[Load]) -> Iterator[tuple[Dataset, pl.DataF
     if (histories := old.read("table_histories")) is not None:
         yield from _histories(old, histories, contents)
     if (joins := old.read("table_joins", first_load=len(loads))) is not None:
-        yield TABLE_JOINS, joins
+        yield TABLE_JOINS, joins.with_columns(key_page_id=_page_of("key_table_id"))
 
 
 def _sources(old: _Old, revisions: pl.DataFrame) -> Iterator[tuple[Dataset, pl.DataFrame]]:

@@ -22,10 +22,10 @@ STAGES = (
     table_histories.STAGE,
     typed_values.STAGE,
     table_families.STAGE,
-    containment_index.STAGE,
     key_features.STAGE,
     key_predictions.STAGE,
     row_changes.STAGE,
+    containment_index.STAGE,
     table_joins.STAGE,
     relation_predictions.STAGE,
 )
