@@ -13,17 +13,20 @@ from natkey_dagster.relations.pairs.model import THRESHOLD, PairModel, Pairs
 from natkey_dagster.relations.relation import Relation, decide, has_relations, judged_rows, rounded
 from natkey_dagster.tables.table import Table
 
-WEIGHTS = np.array([0.0, 0.7, 0.4, 2.0])
-"""Of 1, the shipped model's log-odds, the graph model's, and the share of agreeing rows."""
+_WEIGHTS = np.array([0.0, 1.0, 0.22, 2.5])
+"""Of 1, both models' log-odds and the share of agreeing rows, fitted on Wikipedia's tables."""
 _FLOOR = 0.002
-_SUBJECTS = 3
-_LIKELY_SUBJECT = 0.15
-_LINKED_ROWS = 20
+_CONFIRMED = 0.7
+"""With this share of agreeing rows, the graph's model is heard whatever the other says."""
+_OWN_SHARE, _OWN_THRESHOLD = 0.7, 0.32
+"""For tables from elsewhere, which are what the graph's model was fitted to."""
 _SHARED = 100
 """A graph that shares this many relations with DBpedia is about what Wikipedia is about."""
 _UNSHARED = 0.05
 """The share of the shipped model's belief in a pair that goes to a relation it does not know."""
-_FURTHER_SUBJECT = 0.9
+_SUBJECTS = 3
+_LIKELY_SUBJECT = 0.15
+_LINKED_ROWS = 20
 
 
 class Opinions(NamedTuple):
@@ -37,10 +40,11 @@ class Opinions(NamedTuple):
     agreeing: np.ndarray
 
     @property
-    def evidence(self) -> np.ndarray:
+    def joint(self) -> np.ndarray:
         chances = np.clip([self.shipped, self.own], _FLOOR, 1 - _FLOOR)
-        log_odds = np.log(chances / (1 - chances))
-        return np.column_stack([np.ones(len(self.own)), *log_odds, self.agreeing])
+        evidence = [np.ones(len(self.own)), *np.log(chances / (1 - chances)), self.agreeing]
+        joint = 1 / (1 + np.exp(-_WEIGHTS @ evidence))
+        return joint / max(joint.sum(), 1)
 
 
 class CombinedModel:
@@ -51,6 +55,7 @@ class CombinedModel:
     def __init__(self, own: RelationModel, shipped: PairModel) -> None:
         self.own, self._shipped = own, shipped
         self.id, self.ranges = own.id, own.ranges
+        self._is_dbpedia = not set(own.iris).isdisjoint(shipped.iris)
 
     @cached_property
     def checker(self) -> Checker:
@@ -66,7 +71,7 @@ class CombinedModel:
             )
         ]
 
-    def opinions(self, table: Table, main: int | None, pairs: Pairs) -> Iterator[Opinions]:
+    def _opinions(self, table: Table, main: int | None, pairs: Pairs) -> Iterator[Opinions]:
         rows = {
             pair: row for row, pair in enumerate(zip(pairs.subjects, pairs.objects, strict=True))
         }
@@ -80,27 +85,34 @@ class CombinedModel:
                 yield Opinions(subject, column, *self._side_by_side(ranked, beliefs))
 
     def _options(self, table: Table, main: int | None, pairs: Pairs) -> Iterator[Relation]:
-        is_like_dbpedia = len(self._shared) >= _SHARED
-        every = list(self.opinions(table, main, pairs))
+        every, is_from_wiki = list(self._opinions(table, main, pairs)), _is_from_wiki(table)
         confirmed: dict[int, float] = {}
         for opinions in every:
             best = opinions.agreeing.max(initial=0)
             confirmed[opinions.object] = max(best, confirmed.get(opinions.object, 0))
         for opinions in every:
-            subject, column, relations, _, own, agreeing = opinions
-            chances = 1 / (1 + np.exp(-opinions.evidence @ WEIGHTS))
-            chances /= max(chances.sum(), 1)
-            is_kept = chances >= THRESHOLD
-            if not is_like_dbpedia:
-                # The main subject wins, unless the facts side with another.
-                own = own * (1 if subject == main else _FURTHER_SUBJECT)
-                own *= 1 - (confirmed[column] - agreeing.max(initial=0)) / 2
-                chances, is_kept = np.maximum(chances, own), is_kept | (own >= self.own.threshold)
-            for relation, chance in zip(relations[is_kept], chances[is_kept].tolist(), strict=True):
-                yield Relation(subject, column, self.own.iris[relation], rounded(chance))
+            # A subject loses where the facts side with another.
+            doubt = (confirmed[opinions.object] - opinions.agreeing.max(initial=0)) / 2
+            opinions = opinions._replace(own=opinions.own * (1 - doubt))
+            chances, threshold = self._weighed(opinions, opinions.subject == main, is_from_wiki)
+            for at in np.flatnonzero(chances >= threshold):
+                iri = self.own.iris[opinions.relations[at]]
+                yield Relation(opinions.subject, opinions.object, iri, rounded(chances[at]))
         for option in self._shipped.options(pairs):
             if option.is_of_page and (relation := self._shared.get(option.relation)) is not None:
                 yield option._replace(relation=self.own.iris[relation])
+
+    def _weighed(
+        self, opinions: Opinions, is_main: bool, is_from_wiki: bool
+    ) -> tuple[np.ndarray, float]:
+        """Probabilities and their threshold. The shipped model counts as far as it is at home."""
+        joint, own = opinions.joint, opinions.own
+        if len(self._shared) < _SHARED:
+            return np.maximum(joint, own * (1 if is_main else 0.9)), self.own.threshold
+        own = own * (_OWN_SHARE if is_main else _OWN_SHARE / 2)
+        if is_from_wiki and self._is_dbpedia:
+            return np.maximum(joint, own * (opinions.agreeing >= _CONFIRMED)), THRESHOLD
+        return own + (1 - _OWN_SHARE) * joint, _OWN_THRESHOLD
 
     def _subjects(self, table: Table, main: int | None, pairs: Pairs) -> list[int]:
         """The main one, those that the shipped model expects, and those that the graph knows."""
@@ -137,9 +149,11 @@ class CombinedModel:
     def _shared(self) -> Mapping[str, int]:
         """By DBpedia's IRI: the graph's relation with it, or the commonest that has its label."""
         knowledge = self.own.knowledge
-        own = {iri: relation for relation, iri in enumerate(self.own.iris)}
-        shared = {iri: own[iri] for iri in self._shipped.iris if iri in own}
-        for iri in () if shared else self._shipped.iris:
+        if self._is_dbpedia:
+            own = {iri: relation for relation, iri in enumerate(self.own.iris)}
+            return {iri: own[iri] for iri in self._shipped.iris if iri in own}
+        shared = {}
+        for iri in self._shipped.iris:
             is_alike = knowledge.relation_labels.match(iri.rpartition("/")[2])[2] > 0.99
             if is_alike.any():
                 shared[iri] = int((knowledge.fact_counts * is_alike).argmax())
@@ -149,3 +163,8 @@ class CombinedModel:
     def _counterparts(self) -> np.ndarray:
         """For each of the shipped model's relations, the graph's, or one past its last."""
         return np.array([self._shared.get(iri, len(self.own.iris)) for iri in self._shipped.iris])
+
+
+def _is_from_wiki(table: Table) -> bool:
+    cells = (cell for row in table.markup or () for cell in row)
+    return table.revision_id is not None or any(cell and cell.links for cell in cells)
