@@ -28,6 +28,7 @@ from natkey_dagster.corpus.joins import affected_pages, find_joins
 from natkey_dagster.corpus.search import search
 from natkey_dagster.corpus.value_sets import ValueSets
 from natkey_dagster.pipeline.engine.context import MAX_SLICE
+from natkey_dagster.pipeline.stages.table_joins import COLUMN_WEIGHT
 from natkey_dagster.store import recent
 from natkey_dagster.store.catalogue.corpus import CONTAINMENT_INDEX, INDEXED_KEYS
 from natkey_dagster.store.fileset import FileSet
@@ -127,7 +128,9 @@ def scale(wanted: int, folder: Path) -> None:
     print(f"{copies * pages:,} tables, {count:,} columns that can join, ", end="")
     print(f"{sum(file.stat().st_size for file in stored) / 1e6:.0f} MB")
 
-    task = files.read(CONTAINMENT_INDEX, page_ids=range(MAX_SLICE * pages // len(columns)))
+    task = files.read(
+        CONTAINMENT_INDEX, page_ids=range(int(MAX_SLICE / COLUMN_WEIGHT) * pages // len(columns))
+    )
     with measured(f"one task of {len(task):,} columns, out of {count / len(task):.0f}"):
         find_joins(task, scans[1])
     with measured("of that, reading the keys: a task of one column"):

@@ -15,15 +15,19 @@ from natkey_dagster.store.fileset import FileSet
 
 MAX_CHANGED_KEYS = 200_000
 """With more, finding every join again takes less memory than tracing those that they touch."""
+COLUMN_WEIGHT = 0.4
+"""In rows. Each task reads all keys, so tasks are as large as memory comfortably allows."""
 
 
 def _plan(context: StageContext) -> Iterator[Task]:
-    scope = _pages_to_join(context)
-    columns = context.files.frames(CONTAINMENT_INDEX, ["page_id"], scope["page_id"])
-    weights = [scope.with_columns(weight=pl.lit(0, pl.UInt32))]
-    weights += [some.group_by("page_id").len("weight") for some in columns]
+    """It cannot share a pass with earlier stages, since it needs the keys of every page."""
     join = partial(_join, context.files.of(INDEXED_KEYS))
-    return context.per_page(join, scope, pl.concat(weights))
+    yield from context.per_page(join, partial(_weigh, context.files), _pages_to_join(context))
+
+
+def _weigh(files: FileSet, pages: pl.DataFrame) -> pl.DataFrame:
+    columns = files.read(CONTAINMENT_INDEX, ["page_id"], pages["page_id"])
+    return columns.with_columns(weight=COLUMN_WEIGHT)
 
 
 def _pages_to_join(context: StageContext) -> pl.DataFrame:
