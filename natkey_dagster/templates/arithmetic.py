@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 from natkey_dagster.templates.limits import MAX_DEPTH
 
@@ -85,6 +86,7 @@ _UNARY: dict[str, Callable[[float], float]] = {
 _CONSTANTS = {"e": math.e, "pi": math.pi}
 
 
+@lru_cache(maxsize=1000)
 def evaluate(expression: str) -> float | None:
     """None if it is empty. Raises ValueError where MediaWiki shows an error."""
     for spelling, sign in _SPELLINGS.items():

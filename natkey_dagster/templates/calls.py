@@ -15,11 +15,17 @@ def _after_two_braces(depth: int) -> str:
     return rf"(?:(?!\{{){body}|\{{(?!\{{){body}\}})\}}\}}"
 
 
+def _paired(depth: int) -> str:
+    """A pattern for a call without single braces, with up to `depth` levels of others inside."""
+    inner = rf"(?:{_paired(depth - 1)}[^{{}}]*+)*+" if depth else ""
+    return rf"\{{\{{[^{{}}]*+{inner}\}}\}}"
+
+
 # Nearly all calls are matched whole. The braces of the others are paired one run at a time.
 _REST = _after_two_braces(2)
 _WHOLE_CALL = re.compile(rf"(\{{(?<!\{{\{{)\{{{_REST})")
 _BRACES = re.compile(rf"\{{\{{(?:{_REST}|\{{*+)|\}}\}}++")
-_SHALLOW_CALL = re.compile(r"\{\{[^{}]*+(?:\{\{[^{}]*+\}\}[^{}]*+)*+\}\}")
+_SHALLOW_CALL = re.compile(_paired(4))
 _BRACE_PAIR = re.compile(r"\{\{|\}\}")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
 MONTHS = (
     "January", "February", "March", "April", "May", "June", "July", "August", "September",
@@ -21,13 +22,10 @@ _PIECES = {
     "Z": r"(?P<year>[0-9]{1,4})(?![0-9:])",
     "_": r"[ .\t-]*+",
 }
-_FORMS = [
-    re.compile(re.sub("[A-Z_]", lambda piece: _PIECES[piece[0]], form) + r"(?![0-9])")
-    for form in (
-        "Y-N-D", "Y/N/D", "N/D/Z", "D[.-]N[.-]Y", "Y-M-D", "D_M[ ,.-]*+Z", r"M_D[,. ]++Z", "M_Y",
-        "Y_M", "Y-N", "Z-N-D", "M_D", "D_M", "N/D", "M",
-    )
-]  # fmt: skip
+_FORMS = (
+    "Y-N-D", "Y/N/D", "N/D/Z", "D[.-]N[.-]Y", "Y-M-D", "D_M[ ,.-]*+Z", "M_D[,. ]++Z", "M_Y", "Y_M",
+    "Y-N", "Z-N-D", "M_D", "D_M", "N/D", "M",
+)  # fmt: skip
 _DIGITS = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:t?([0-9]{2})([0-9]{2})([0-9]{2}))?\b")
 _CLOCK = re.compile(
     r"t?(2[0-4]|[01]?[0-9])(?:[:.]([0-5]?[0-9])(?::([0-5]?[0-9])(?:\.[0-9]+)?)?|(?= ?[ap]\.?m))"
@@ -90,7 +88,7 @@ class _Reading:
                 raise ValueError(text)
             self.date = {"year": year, "month": month, "day": day}
             self._clock = hour * 3600 + minute * 60 + second
-        elif not self.date and (found := next(filter(None, (f.match(text) for f in _FORMS)), None)):
+        elif not self.date and (found := _date_at_start(text)):
             self._take_date(found.groupdict())
         elif found := _CLOCK.match(text):
             hour, minute, second = (int(number or 0) for number in found.groups()[:3])
@@ -127,6 +125,15 @@ class _Reading:
         start = _day(year, month, day)
         shifted = _day(start.year, start.month + self._months, start.day)
         return shifted + timedelta(seconds=clock + self._seconds)
+
+
+def _date_at_start(text: str) -> re.Match[str] | None:
+    return next(filter(None, (_pattern(form).match(text) for form in _FORMS)), None)
+
+
+@cache
+def _pattern(form: str) -> re.Pattern[str]:
+    return re.compile(re.sub("[A-Z_]", lambda piece: _PIECES[piece[0]], form) + "(?![0-9])")
 
 
 def _day(year: int, month: int, day: int) -> datetime:

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 
 from natkey_dagster.errors import LimitError
-from natkey_dagster.templates.frames import Arguments, Frame
+from natkey_dagster.templates.frames import Arguments
 from natkey_dagster.templates.limits import MAX_RULE_GROWTH, RULE_TEXT
 from natkey_dagster.templates.rules.call import Call, NotRenderedError
 from natkey_dagster.templates.rules.rules import Rules
-from natkey_dagster.templates.tags import with_tags_hidden
+from natkey_dagster.templates.tags import DELIMITER, with_tags_hidden
 from natkey_dagster.templates.targets import Target
 
 _ESCAPES = str.maketrans({"|": "&#124;", "!": "&#33;", "\n": " "})
@@ -22,8 +22,13 @@ def values_of(target: Target, given: Arguments) -> dict[str, str]:
     if target.title is None:
         return {str(at): value for at, value in enumerate([given.first, *given.rest()], 1)}
     parts = given.parts[1:] if target.is_invocation and target.rule else given.parts
-    arguments = Frame(given.expand, target.title, given.frame, parts).arguments()
-    return {name: with_tags_hidden(value).strip() for name, value in arguments.items()}
+    values, position = {}, 0
+    for name, value in parts:
+        position += name is None
+        key = str(position) if name is None else given.text(name)
+        text = value if isinstance(value, str) else given.text(value)
+        values[key] = (with_tags_hidden(text) if DELIMITER in text else text).strip()
+    return values
 
 
 def by_rule(target: Target, values: dict[str, str], rules: Rules, language: str) -> str | None:
@@ -32,13 +37,18 @@ def by_rule(target: Target, values: dict[str, str], rules: Rules, language: str)
         with suppress(NotRenderedError):
             call = Call({"0": target.rule_argument, **values}, language, rules.countries)
             text = target.rule.show(call)
-            room = MAX_RULE_GROWTH * sum(map(len, [*values, *values.values()])) + RULE_TEXT
-            if len(text) > room:
-                raise LimitError(f"more than {room:,} characters from a template")
+            if len(text) > RULE_TEXT:
+                _check_growth(text, values)
             if text.lstrip().startswith(("*", "#", ":", ";")):
                 return _UNTRIMMED + text
             return "\n" + text if target.rule.starts_line and len(text) > 2 else text
     return None
+
+
+def _check_growth(text: str, values: dict[str, str]) -> None:
+    room = MAX_RULE_GROWTH * sum(map(len, [*values, *values.values()])) + RULE_TEXT
+    if len(text) > room:
+        raise LimitError(f"more than {room:,} characters from a template")
 
 
 def canonical_text(target: Target, given: Arguments) -> str:

@@ -131,6 +131,4 @@ def between_markers(change: Callable[[str], str], text: str) -> str:
 
 def with_tags_hidden(text: str) -> str:
     """Without the markers of footnotes and their like, which would only puzzle a rule."""
-    if DELIMITER not in text:
-        return text
     return MARKER.sub(lambda found: "" if found[1] in UNSEEN_TAGS else found[0], text)
