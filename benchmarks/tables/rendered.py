@@ -5,6 +5,8 @@
 
 Each data table of the HTML is paired with the table read that shares most of its cells, if they
 share a third. A cell is equal if it has the same text at the same place, white space aside.
+The figures are given again without the tables whose data stands on another page, which Parsoid's
+HTML tells: those that come from a call without arguments, or from within a navigation box.
 """
 
 import argparse
@@ -15,6 +17,9 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import zip_longest
+from typing import Any
+
+import lxml.html
 
 from benchmarks.data import DATA
 from benchmarks.templates.modules import add_options, real_pages
@@ -63,6 +68,19 @@ def differences(served: Grid, read: Grid) -> Iterator[tuple[str, str | None]]:
         yield from ((a, b) for a, b in zip_longest(row, other[: len(row)]) if a != b)
 
 
+def is_from_elsewhere(html: str) -> list[bool]:
+    """For each table of the page, in order."""
+    root = lxml.html.fromstring(html)
+    calls = {each.get("about"): each.get("data-mw") for each in root.xpath("//*[@about][@data-mw]")}
+
+    def is_foreign(element: Any) -> bool:
+        parts = json.loads(calls.get(element.get("about"), "{}")).get("parts", [])
+        is_bare = len(parts) == 1 and "template" in parts[0] and not parts[0]["template"]["params"]
+        return is_bare or "navbox" in element.get("class", "")
+
+    return [any(map(is_foreign, [table, *table.iterancestors()])) for table in root.iter("table")]
+
+
 def score(page: dict, served: list[Table], read: list[Table], explains: bool) -> Counter[str]:
     truths, grids = ([*map(grid_of, tables)] for tables in (served, read))
     paired = pairs(truths, grids)
@@ -88,15 +106,20 @@ def main() -> None:
     pages = real_pages(*options.modules) if options.modules else {}
     # Convert's subpages name their units in Bulgarian.
     english = WikiTemplates({title: pages[title] for title in pages.keys() - {"Module:Convert"}})
-    counts: Counter[str] = Counter()
+    totals: dict[str, Counter[str]] = {"all tables": Counter(), "data on the page": Counter()}
     for page in pages_of(options.part):
-        served = [table for table in read_html(page["html"]) if table.kind == "data"]
+        tables = zip(read_html(page["html"]), is_from_elsewhere(page["html"]), strict=True)
+        served = [(table, is_foreign) for table, is_foreign in tables if table.kind == "data"]
         templates = english if page["lang"] == "en" else NO_TEMPLATES
         revision = page["title"], int(datetime.fromisoformat(page["modified"]).timestamp())
         read = list(read_wikitext(page["wikitext"], Dialect.of(page["lang"]), templates, *revision))
-        counts += score(page, served, read, options.differences)
-    for name, whole in (("found", "tables"), ("identical", "tables"), ("equal", "cells")):
-        print(f"{name}: {counts[name] / counts[whole]:.1%} of {counts[whole]:,} {whole}")
+        totals["all tables"] += score(page, [table for table, _ in served], read, False)
+        own = [table for table, is_foreign in served if not is_foreign]
+        totals["data on the page"] += score(page, own, read, options.differences)
+    for group, counts in totals.items():
+        print(group)
+        for name, whole in (("found", "tables"), ("identical", "tables"), ("equal", "cells")):
+            print(f"    {name}: {counts[name] / counts[whole]:.1%} of {counts[whole]:,} {whole}")
 
 
 if __name__ == "__main__":

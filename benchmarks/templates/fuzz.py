@@ -69,6 +69,7 @@ LUA_CALLS = [
     "mw.ustring.len(S)", "mw.ustring.codepoint(S, 1, -1)", "mw.ustring.gmatch(S, P)()",
     "#(string.gsub(string.rep(S, 40), P, '%0%0'))", "mw.text.trim(S)", "mw.text.trim(S, 'a%s')",
     "table.concat(mw.text.split(S, '[, ]'), '/')", "table.concat(mw.text.split(S, ''), '/')",
+    "table.concat(mw.text.split(string.rep(S, 50), P), '/')",
     "mw.text.nowiki(S)", "mw.text.encode(S)", "mw.text.decode(S)", "mw.uri.encode(S, 'WIKI')",
     "mw.text.listToText({S, S, S})", "mw.text.truncate(S, I)", "mw.text.jsonEncode({S, I})",
     "mw.text.tag('b', {title = S}, S)", "mw.getContentLanguage():formatNum(I * 1234.5)",

@@ -4,17 +4,20 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import lru_cache
 from time import thread_time
 from typing import TypeVar
 
 from natkey_dagster.templates.dates import EPOCH
 from natkey_dagster.templates.failures import UNSUPPORTED, CallError, ExhaustedError
 from natkey_dagster.templates.language import Language, language_of
-from natkey_dagster.templates.limits import MAX_STEPS
+from natkey_dagster.templates.limits import MAX_STEPS, STEPS_FOR_A_LIMIT
 from natkey_dagster.templates.titles import Namespaces, Title
 
 _REDIRECT = re.compile(r"\s*+#(?:(?i:redirect)|([^\s\[:#*<{]++))\s*+:?\s*+\[\[([^\[\]|\n]++)[|\]]")
 _MAX_REDIRECTS = 2
+_KEPT_PAGES = 5000
+"""A large wiki's pages are read from disk one at a time."""
 
 Value = TypeVar("Value")
 Revision = tuple[str, int]
@@ -46,14 +49,15 @@ class Trace:
         self.inner_steps += other.steps + other.inner_steps
 
     def start_over(self) -> None:
-        """After a limit, which counts as if all steps were spent."""
+        """After a limit, so that the call can still fall back."""
         self.steps, self.fallbacks = 0, []
-        self.inner_steps += MAX_STEPS
+        self.inner_steps += STEPS_FOR_A_LIMIT
 
 
 class Context:
     def __init__(self, texts: Mapping[str, str], language: str, namespaces: Namespaces) -> None:
-        self._texts, self.language_code, self.namespaces = texts, language, namespaces
+        self.language_code, self.namespaces = language, namespaces
+        self._text = lru_cache(maxsize=_KEPT_PAGES)(texts.get)
         self.revision = NO_REVISION
         self.trace = Trace()
         self.deadline = 0.0
@@ -91,7 +95,7 @@ class Context:
 
     def text_of(self, title: Title) -> str | None:
         self.trace.looked_up.add(canonical := title.canonical)
-        return self._texts.get(canonical)
+        return self._text(canonical)
 
     def follow(self, title: Title) -> tuple[Title, str | None]:
         """The page that a title leads to, and its text."""

@@ -11,7 +11,12 @@ from natkey_dagster.templates import brackets, failures, fallback
 from natkey_dagster.templates.context import Context, Trace
 from natkey_dagster.templates.failures import CallError, ExhaustedError, Failure
 from natkey_dagster.templates.frames import SPACE, Arguments, Frame
-from natkey_dagster.templates.limits import MAX_CHARACTERS, MAX_DEPTH, STEPS_PER_NODE
+from natkey_dagster.templates.limits import (
+    MAX_CHARACTERS,
+    MAX_DEPTH,
+    STEPS_PER_CHARACTER,
+    STEPS_PER_NODE,
+)
 from natkey_dagster.templates.parsing import parse_template
 from natkey_dagster.templates.rules.rules import Rules
 from natkey_dagster.templates.syntax import CallNode, Parameter, Part, Tree
@@ -89,7 +94,7 @@ class Expander:
         try:
             # A bare frame leaves the failures in a head unsettled, for #iferror and #if to see.
             head = self.expand(node.head, Frame(self.expand))
-        except ExhaustedError:
+        except (ExhaustedError, RecursionError):
             self.context.trace.start_over()
             head, reason = self.expand(node.head, self.article), failures.LIMIT
         target = self.targets.of(head, bool(node.parts))
@@ -98,7 +103,7 @@ class Expander:
             return fallback.in_one_cell(text) if DELIMITER in head else text, None
         try:
             return self.run(target, node.parts, self.article, reason), target
-        except ExhaustedError:
+        except (ExhaustedError, RecursionError):
             self.context.trace.start_over()
             return self.run(target, node.parts, self.article, failures.LIMIT), target
 
@@ -123,7 +128,7 @@ class Expander:
             text = self._call(node, frame)
             if not node.starts_line and text.startswith(_BLOCK_STARTS):
                 text = "\n" + text
-        self.context.spend(STEPS_PER_NODE + len(text))
+        self.context.spend(STEPS_PER_NODE + STEPS_PER_CHARACTER * len(text))
         return text
 
     def _parameter(self, node: Parameter, frame: Frame) -> str:
@@ -182,6 +187,8 @@ class Expander:
                 self.context.trace.rows_reason = Failure(target.subject, reason, "").passed_on
             return text
         del fallbacks[earlier:]
+        if frame is not self.article and target.subject.startswith(("#if", "#switch")):
+            given = given._replace(parts=())  # The branches of a template hold no data.
         text = failures.without_failures(fallback.canonical_text(target, given))
         if frame is self.article:
             fallbacks.append((target.subject, reason))

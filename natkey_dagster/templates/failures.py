@@ -4,10 +4,8 @@ A failed call leaves a strip marker, as MediaWiki leaves a red link or an error 
 may test for it or throw it away. Only one that would show it fails in turn.
 """
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from natkey_dagster.templates.tags import DELIMITER, MARKER, content_of, marker
@@ -47,7 +45,7 @@ class Failure(NamedTuple):
     @property
     def marked(self) -> str:
         """Errors look like MediaWiki's, for {{#iferror}} and the modules that do the same."""
-        found = marker(_FAILED, json.dumps(self, ensure_ascii=False))
+        found = marker(_FAILED, "\n".join(self))
         is_error = self.reason in (ERROR, LUA_ERROR, LIMIT)
         return f'<strong class="error">{found}</strong>' if is_error else found
 
@@ -96,12 +94,10 @@ def _failed_calls(error: re.Match[str]) -> str:
 
 def _canonical_text(found: re.Match[str]) -> str:
     failure = _failure(found)
-    return failure.text if failure else "" if found[1] == _FAILED else found[0]
+    return failure.text if failure else found[0]
 
 
 def _failure(found: re.Match[str]) -> Failure | None:
     """A module can write a marker too, with anything in it."""
-    if found[1] == _FAILED:
-        with suppress(ValueError, TypeError):
-            return Failure(*map(str, json.loads(content_of(found))))
-    return None
+    name, reason, text = [*content_of(found).split("\n", 2), "", ""][:3]
+    return Failure(name[:300], reason[:300], text) if found[1] == _FAILED else None

@@ -57,7 +57,8 @@ class Targets:
         if title.namespace == TEMPLATES:
             rule, argument = self._rules.find(title.text)
             return Target(title.text, title.canonical, title, None, None, rule, argument)
-        return Target(":" * (not title.namespace) + title.canonical, title.canonical, title)
+        name = self._namespaces.full_text(title)
+        return Target(name if title.namespace else f":{name}", title.canonical, title)
 
     def function(self, written: str, first: str) -> Target | None:
         name = english_name(written, self._language)

@@ -84,6 +84,7 @@ RUNAWAYS = [
     "return ('a'):rep(60):find(('.-'):rep(30) .. '%d')",
     "return mw.ustring.gsub(('é'):rep(60), ('.-'):rep(30) .. '%d', '')",
     "return frame:preprocess('{{#invoke:M|main}}')",
+    "return frame:callParserFunction('#invoke', 'M', 'main')",
     "local function deeper() return 1 + deeper() end return deeper()",
     "local t = {} t[1] = t return mw.text.jsonEncode(t)",
 ]
@@ -91,7 +92,7 @@ RUNAWAYS = [
 
 @pytest.mark.parametrize("body", RUNAWAYS)
 def test_a_runaway_module_is_stopped_and_the_next_call_runs(lua, monkeypatch, body):
-    monkeypatch.setattr(context, "MAX_STEPS", 2_000_000)
+    monkeypatch.setattr(context, "MAX_STEPS", 4_000_000)
     monkeypatch.setattr(patterns, "MAX_SECONDS", 0.1)
     own = lua(body)
     assert own.run("{{wrap}} {{#invoke:M|fine}}") == "{{Wrap}} fine"

@@ -1,5 +1,6 @@
 """Put the text of each call in a source in its place."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
@@ -19,6 +20,8 @@ from natkey_dagster.templates.titles import Namespaces
 
 CALLED = "\x01"
 """Precedes what a call expanded to, so that a cell can count its templates."""
+_HEAD = re.compile(r"^(?:[^|]*#invoke:[^|]*+\|)?[^|]*+")
+"""A call up to its arguments: the template's name, or the module's and the function's."""
 
 
 def new_expander(dialect: Dialect, texts: Mapping[str, str]) -> Expander:
@@ -73,7 +76,7 @@ def run_calls(pieces: list[str], expander: Expander) -> Expansion:
     spent: Counter[str] = Counter()
     texts, total = {"": ""}, 0
     for call, count in Counter(filter(None, pieces[1::2])).items():
-        head = call.partition("|")[0]
+        head = _HEAD.findall(call)[0]
         is_late = total >= MAX_STEPS_PER_SOURCE or spent[head] >= MAX_STEPS_PER_TEMPLATE
         outcome = expander.fallen_back(call) if is_late else expander.outcome(call)
         trace = outcome.trace

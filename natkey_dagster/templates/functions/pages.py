@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from natkey_dagster.templates.escaping import as_plain_text, url_encoded
-from natkey_dagster.templates.failures import MISSING, CallError
+from natkey_dagster.templates.failures import ERROR, CallError
 from natkey_dagster.templates.frames import Arguments, Function
 from natkey_dagster.templates.functions.text import leading_number
 from natkey_dagster.templates.titles import Namespaces, Title
@@ -66,7 +66,7 @@ def _namespace(given: Arguments) -> str:
     namespaces = given.context.namespaces
     number = int(leading_number(given.first)) or namespaces.number(given.first)
     if number is None and given.first != "0":
-        raise CallError(MISSING)
+        raise CallError(ERROR)
     return namespaces.names.get(number or 0, "")
 
 
@@ -82,7 +82,7 @@ def _titleparts(given: Arguments) -> str:
 def _address(scheme: str | None, given: Arguments) -> str:
     namespaces = given.context.namespaces
     if (title := namespaces.title(given.first)) is None:
-        raise CallError(MISSING)
+        raise CallError(ERROR)
     name, query = url_encoded(namespaces.full_text(title), "WIKI"), given.at(1)
     path = f"/w/index.php?title={name}&{query}" if query else f"/wiki/{name}"
     return path if scheme is None else scheme + given.context.server + path

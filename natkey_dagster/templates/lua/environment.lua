@@ -58,7 +58,7 @@ local function add_pcall(globals, call)
 	local function finish(is_done, ...)
 		call.guards = call.guards - 1
 		if not is_done then
-			if (...) == host.OUT_OF_MEMORY then
+			if (...) == host.OUT_OF_MEMORY or type((...)) == 'userdata' then -- A Python error.
 				error(host.OUT_OF_MEMORY, 0)
 			end
 			ask()

@@ -130,15 +130,26 @@ function string.gsub(subject, pattern, replacement, most)
 	return (is_quick(subject, pattern) and gsub or slow.gsub)(subject, pattern, replacement, most)
 end
 
+for _, name in ipairs({ 'upper', 'lower', 'reverse' }) do
+	local change = string[name]
+	string[name] = function(text)
+		text = change(text)
+		if #text > 1000 then
+			charge(#text)
+		end
+		return text
+	end
+end
+
 function string.rep(text, count)
 	if text == '' then
 		return ''
 	end
-	charge(#tostring(text) * count / 4)
+	charge(#tostring(text) * count)
 	return rep(text, count)
 end
 
-string.gfind, string.dump = string.gmatch, nil
+string.gfind, string.dump, table.foreach, table.foreachi = string.gmatch, nil, nil, nil
 
 local function charge_moves(list, position)
 	local moves = #list - position
@@ -163,7 +174,12 @@ end
 
 function table.sort(list, is_before)
 	-- Comparing in Lua lets the hook see a sort that is slow on purpose.
-	return sort(list, is_before or function(left, right) return left < right end)
+	return sort(list, function(left, right)
+		if is_before then
+			return is_before(left, right)
+		end
+		return left < right
+	end)
 end
 
 function table.concat(list, separator, first, last)

@@ -19,6 +19,7 @@ from natkey_dagster.templates.limits import (
     MAX_CHARACTERS,
     MAX_LUA_BYTES,
     MAX_SECONDS,
+    STEPS_PER_CHARACTER,
     STEPS_PER_NODE,
 )
 from natkey_dagster.templates.lua import strings
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 _MAX_KEPT_BYTES = 30_000_000
 """Of compiled modules and their data, between calls."""
-_HEADROOM = 70_000_000
+_HEADROOM = 100_000_000
 """Beyond the limit: for garbage, and so that Lua never runs out while Python builds an answer."""
 _MAX_REQUEST_BYTES = 4 * MAX_CHARACTERS
 _OUT_OF_MEMORY = b"not enough memory"
@@ -157,13 +158,13 @@ class Sandbox:
 
     def _to_lua(self, value: Any) -> Any:
         if isinstance(value, list | dict):
-            self._context.spend(2 * STEPS_PER_NODE * len(value))
+            self._context.spend(STEPS_PER_NODE * len(value))
             items = value.items() if isinstance(value, dict) else enumerate(value, 1)
             return self._lua.table_from({self._to_lua(k): self._to_lua(v) for k, v in items})
         if isinstance(value, str):
             value = value.encode(errors="replace")
         if isinstance(value, bytes):
-            self._context.spend(2 * len(value))
+            self._context.spend(STEPS_PER_CHARACTER * len(value))
         return float(value) if type(value) is int else value
 
     def _uses_over(self, limit: int) -> bool:

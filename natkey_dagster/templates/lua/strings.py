@@ -14,7 +14,7 @@ from natkey_dagster.templates import escaping, tags
 from natkey_dagster.templates.arithmetic import show_number
 from natkey_dagster.templates.context import Context
 from natkey_dagster.templates.language import language_name, language_names, language_of
-from natkey_dagster.templates.limits import STEPS_PER_NODE
+from natkey_dagster.templates.limits import STEPS_PER_CHARACTER, STEPS_PER_NODE
 from natkey_dagster.templates.lua.patterns import Pattern, compiled, longest_safe_subject
 
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|(lt|gt|amp|quot|nbsp)|(\w{1,31}));")
@@ -61,7 +61,7 @@ def _split(context: Context, is_unicode: bool, subject: bytes, written: bytes, m
     pieces: list[bytes | int] = []
     done = 0
     for match in islice(pattern.matches(text), None if most is None else max(int(most), 0)):
-        context.spend(STEPS_PER_NODE + len(match[0]) * len(pattern.captures))
+        context.spend(STEPS_PER_NODE + STEPS_PER_CHARACTER * len(match[0]) * len(pattern.captures))
         context.check_time()
         pieces += text[done : match.start()].encode(encoding), match[0].encode(encoding)
         pieces += _captures(pattern, match, encoding)

@@ -7,6 +7,7 @@ local ENTITIES = {
 	['<'] = '&lt;', ['>'] = '&gt;', ['&'] = '&amp;', ['"'] = '&quot;', ["'"] = '&#039;',
 	['\194\160'] = '&nbsp;',
 }
+local SHORT = 200
 local SPACE = { [9] = true, [10] = true, [12] = true, [13] = true, [32] = true }
 local LINKED_BY_COLON = { 'bitcoin', 'geo', 'magnet', 'mailto', 'news', 'sip', 'sips', 'sms', 'tel', 'urn', 'xmpp' }
 
@@ -37,6 +38,22 @@ local function nowiki(text)
 	return text
 end
 
+-- Searching a long text anew for each piece takes quadratic time. Nil for an empty separator.
+local function split_at_once(subject, pattern, is_plain)
+	if not is_plain and pattern:sub(1, 1) == '^' then
+		return nil
+	end
+	local found, captures = ask('split', true, subject, is_plain and gsub(pattern, '%p', '%%%0') or pattern, nil)
+	local pieces = {}
+	for at = 1, #found, captures + 2 do
+		if found[at + 1] == '' then
+			return nil
+		end
+		pieces[#pieces + 1] = found[at]
+	end
+	return pieces
+end
+
 return function(mw)
 	local ustring = mw.ustring
 	local text = { nowiki = nowiki, JSON_PRESERVE_KEYS = 1, JSON_TRY_FIXING = 2, JSON_PRETTY = 4 }
@@ -50,6 +67,14 @@ return function(mw)
 	end
 
 	function text.gsplit(subject, pattern, is_plain)
+		subject = subject .. ''
+		local pieces, count = #subject > SHORT and split_at_once(subject, pattern, is_plain), 0
+		if pieces then
+			return function()
+				count = count + 1
+				return pieces[count]
+			end
+		end
 		local at, length = 1, ustring.len(subject)
 		return function()
 			if not at then

@@ -18,12 +18,16 @@ local ustring = {
 }
 
 for name, by_character in pairs(unicode) do
-	local by_byte = string[name]
+	local by_byte, repeats = string[name], name == 'gsub' or name == 'gmatch'
 	ustring[name] = function(subject, pattern, third, fourth)
 		subject, pattern = text_of(subject), text_of(pattern)
 		-- Unicode counts signs such as + and $ as symbols, not as punctuation.
 		local is_simple = is_ascii(subject) and is_ascii(pattern)
 			and not (find(pattern, '%%[pP]') and find(subject, '[$+<=>^`|~]'))
+		-- The two go on differently after a lazy pattern has matched nothing.
+		if is_simple and repeats and find(pattern, '-', 1, true) then
+			is_simple = not string.find('', pattern)
+		end
 		return (is_simple and by_byte or by_character)(subject, pattern, third, fourth)
 	end
 end
