@@ -1,8 +1,8 @@
 """Compare natkey's grids, and two peers', with the HTML that a real MediaWiki makes.
 
-    ../shared/tools/local-wiki WIKI serve 8123 &
     python -m benchmarks.tables.differential http://127.0.0.1:8123/api.php DUMP...
 
+The address is that of a MediaWiki of your own, without templates.
 Pages are split by a hash of their title. Develop on `--part development`, and report the rest.
 The reference grid is read from the HTML by the code here, which shares nothing with natkey's.
 """

@@ -62,9 +62,10 @@ def _refuse_binary(start: bytes) -> None:
 
 
 def _text_format(text: str, suffix: str) -> str:
-    if _JSON.match(text):
+    if _JSON.match(text) and "\n{|" not in text:  # Wikitext may begin with [[1999]].
         return "json"
-    if _HTML.match(text):
+    is_fragment = text.lstrip().startswith("<") and not any(m in text for m in ("{|", "{{", "[["))
+    if is_fragment or _HTML.match(text):
         return "html"
     if _WIKITEXT.search(text):
         return "wikitext"

@@ -61,8 +61,9 @@ def test_a_missing_file_is_one_line(natkey):
         b"Tree;Age\noak;30\n",
         gzip.compress(b"Tree\tAge\noak\t30\n"),
         b'[{"Tree": "oak", "Age": 30}]',
-        b"[[Wood]], a list:\n{|\n! Tree !! Age\n|-\n| oak || 30\n|}",
+        b"[[1999]], a list:\n{|\n! Tree !! Age\n|-\n| oak || 30\n|}",
         b"<html><table><tr><th>Tree<th>Age<tr><td>oak<td>30</table>",
+        b"<table><tr><th>Tree<th>Age<tr><td><a href=x>oak</a><td>30</table>",
     ],
 )
 def test_a_dash_reads_standard_input(natkey, monkeypatch, data):
