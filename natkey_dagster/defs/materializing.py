@@ -57,7 +57,8 @@ def making(
 ) -> Results:
     """The same for a step, which is built unless its code, inputs and config are as before."""
     step, settings = context.asset_key.to_user_string(), config.model_dump() if config else {}
-    yield from materializing(context, home, lambda: make(home, step, build, settings))
+    force = settings.pop("force", False)
+    yield from materializing(context, home, lambda: make(home, step, build, settings, force))
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.partition import Partition
 from natkey_dagster.store.warehouse import views_version
-from natkey_dagster.training.receipts import receipt_of
+from natkey_dagster.training.receipts import NEVER_MADE, receipt_of
 from natkey_dagster.training.steps import NONE, SOURCES, STEPS
 
 PARTITIONS = "dump_dates"
@@ -46,8 +46,6 @@ DEPENDENCIES: dict[str, list[str]] = {
 }
 ORDER = tuple(TopologicalSorter(DEPENDENCIES).static_order())
 """Each asset after those that it reads."""
-NEVER_MADE = "INITIAL"
-"""What Dagster records of an input that has not been materialized."""
 
 
 @cache

@@ -20,6 +20,8 @@ from natkey_dagster.store.tracking import latest_run
 from natkey_dagster.training.steps import SOURCES, STEPS, Step
 
 Facts = dict[str, Any]
+NEVER_MADE = "INITIAL"
+"""The version of an input that the home lacks, as Dagster spells it."""
 
 
 class Receipt(NamedTuple):
@@ -68,17 +70,37 @@ def make(
     force: bool = False,
 ) -> bool:
     """Build a step unless its code, inputs and settings are as before, and say whether it did."""
-    step, settings = STEPS[name], json.loads(json.dumps(settings or {}))
+    step = STEPS[name]
     with home.create().lock(lock_name(name)):
-        inputs = _inputs(home, step)
-        wanted, old = (step.code_version, inputs, settings), receipt_of(home, name)
+        inputs, old = _inputs(home, step), receipt_of(home, name)
+        if missing := ", ".join(each for each, used in inputs.items() if used == NEVER_MADE):
+            raise HomeError(f"{name} needs {missing}, which {home.root} lacks. Materialize that.")
+        wanted = (step.code_version, inputs, json.loads(json.dumps(settings or {})))
         if old and not force and (old.code_version, old.inputs, old.settings) == wanted:
             return False
-        facts = build() or {}
-        version = step.model_id(home) if step.model_id else _content_version(home, step, facts)
-        receipt = Receipt(version, *wanted, facts, _sizes(home, step), latest_run(home, name))
-        write_atomically(_path(home, name), json.dumps(receipt._asdict(), indent=1).encode())
+        record(home, name, build(), settings, inputs)
         return True
+
+
+def record(
+    home: Home,
+    name: str,
+    facts: Facts | None = None,
+    settings: Mapping[str, Any] | None = None,
+    inputs: Versions | None = None,
+) -> None:
+    """Note that a step has been built: by default, from its inputs as they are now."""
+    step, facts = STEPS[name], facts or {}
+    receipt = Receipt(
+        data_version=step.model_id(home) if step.model_id else _content_version(home, step, facts),
+        code_version=step.code_version,
+        inputs=inputs or _inputs(home, step),
+        settings=dict(settings or {}),
+        facts=facts,
+        sizes=_sizes(home, step),
+        mlflow_run=latest_run(home, name),
+    )
+    write_atomically(_path(home, name), json.dumps(receipt._asdict(), indent=1).encode())
 
 
 def lock_name(step: str) -> str:
@@ -86,10 +108,7 @@ def lock_name(step: str) -> str:
 
 
 def _inputs(home: Home, step: Step) -> Versions:
-    versions = {name: version_of(home, name) for name in step.needs}
-    if missing := ", ".join(name for name, version in versions.items() if version is None):
-        raise HomeError(f"{step.name} needs {missing}, which {home.root} lacks. Materialize that.")
-    return {name: str(version) for name, version in versions.items()}
+    return {name: version_of(home, name) or NEVER_MADE for name in step.needs}
 
 
 def _content_version(home: Home, step: Step, facts: Facts) -> str:
