@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from natkey_dagster.cli.export import PagesOption
+from natkey_dagster.cli.graph import update_graph
 from natkey_dagster.cli.options import HomeOption, WikiOption
 from natkey_dagster.cli.output import column_labels, print_grid, printable
 from natkey_dagster.errors import InputError
@@ -59,6 +60,8 @@ def label(
         say(f"\nLabels saved in {selection.home.labels}: {len(saved)}.")
         if apply_labels(selection.home):
             say("They now stand for their tables, and for all others with the same headers.")
+    if saved:
+        update_graph(selection.home)
 
 
 def _interview(home: "Home", tables: Sequence["Standing"], saved: set[int]) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from natkey_dagster.cli.graph import update_graph
 from natkey_dagster.cli.options import HomeOption
 from natkey_dagster.cli.output import print_grid
 from natkey_dagster.progress import say
@@ -55,6 +56,7 @@ def train_keys(
     from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
     from natkey_dagster.store.home import Home
     from natkey_dagster.training.keys.labels import TrainingSet, label_files
+    from natkey_dagster.training.keys.recording import record_training
     from natkey_dagster.training.keys.training import train as train_model
 
     opened = Home.at(home)
@@ -79,6 +81,8 @@ def train_keys(
     print(training.verdict)
     if training.is_active:
         _show_changes(opened)
+    record_training(opened, training)
+    update_graph(opened)
 
 
 def _show_changes(home: "Home") -> None:

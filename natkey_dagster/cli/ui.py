@@ -12,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from natkey_dagster.cli.graph import update_graph
 from natkey_dagster.cli.options import HomeOption
 from natkey_dagster.errors import NatkeyError
 from natkey_dagster.progress import say
@@ -30,7 +31,7 @@ def ui(
     mlflow_port: Annotated[int, typer.Option(min=1, max=65535, help="MLflow's port.")] = 5000,
 ) -> None:
     """Serve Dagster's and MLflow's UIs for the home, on this machine only, until Ctrl-C."""
-    from natkey_dagster.defs.instance import instance_folder, update_graph
+    from natkey_dagster.defs.instance import instance_folder
     from natkey_dagster.store.home import Home
     from natkey_dagster.store.run_history import UI_LOG
     from natkey_dagster.store.tracking import address_variable, tracking_uri

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from natkey_dagster.cli.graph import update_graph
 from natkey_dagster.cli.options import HomeOption, WikiOption, date_option
 from natkey_dagster.cli.output import confirm, printable
 from natkey_dagster.errors import HomeError
@@ -51,6 +52,7 @@ def forget(
     with Workers() as workers:
         forgetting.forget(opened, found, workers)
     print(printable(f"Erased {what}."))
+    update_graph(opened)
 
 
 def check(

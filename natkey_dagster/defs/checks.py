@@ -17,6 +17,7 @@ CATALOGUE = "matches_catalogue"
 ROWS_LISTED = 20
 WARNINGS = {
     "no_input_is_rejected": "No revision or table was set aside. The view `rejected` lists all.",
+    "keys_are_unique": "No current table has two rows with the same values in its key.",
     "no_day_is_skipped": "Each daily increment follows the day before it.",
 }
 
@@ -39,12 +40,13 @@ def check_results(now: HomeState, asset: str) -> Iterator[dg.AssetCheckResult]:
     if asset == WAREHOUSE:
         with connect(now.home) as database:
             rejected = list(records(database, "rejected_input", count=ROWS_LISTED))
+            repeating = list(records(database, "repeating_keys", count=ROWS_LISTED))
         gaps = [
             {"wiki": wiki, "first day": first, "last day": last}
             for wiki, ledger in now.ledgers.items()
             for first, last in skipped_days(ledger.published)
         ]
-        yield from map(_warning, WARNINGS, (rejected, gaps))
+        yield from map(_warning, WARNINGS, (rejected, repeating, gaps))
 
 
 def broken_catalogue(dataset: str, offences: Sequence[str]) -> dg.AssetCheckResult:

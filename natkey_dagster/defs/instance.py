@@ -10,7 +10,7 @@ import dagster as dg
 from sqlalchemy.exc import OperationalError
 
 from natkey_dagster.atomic import write_atomically
-from natkey_dagster.defs.catching_up import Recorder, catch_up
+from natkey_dagster.defs.catching_up import Recorder
 from natkey_dagster.defs.materializing import explaining
 from natkey_dagster.defs.states import ORDER, PARTITIONS
 from natkey_dagster.errors import HomeError
@@ -72,12 +72,6 @@ def opened(home: Home) -> Iterator[dg.DagsterInstance]:
         raise HomeError(f"Cannot record the run in {home.root}: {error.orig}") from error
     except dg.Failure as failure:
         raise failure.__cause__ or failure from None
-
-
-def update_graph(home: Home) -> None:
-    """Show in the home's graph what was done without Dagster."""
-    with opened(home) as instance:
-        catch_up(instance, home)
 
 
 def record_run(home: Home, partition: Partition, work: Callable[[], None]) -> None:

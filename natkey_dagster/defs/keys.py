@@ -1,23 +1,24 @@
 """The assets that lead from labels to the key model and its evaluation."""
 
-from collections import Counter
 from dataclasses import replace
 
 import dagster as dg
 import polars as pl
 from pydantic import Field
 
-from natkey_dagster.defs.described import described, materialized
+from natkey_dagster.defs.declaring import LAST, declared
+from natkey_dagster.defs.materializing import Results, making
 from natkey_dagster.defs.resources import HomeResource
 from natkey_dagster.keys.evaluation.baselines import BASELINES
 from natkey_dagster.keys.evaluation.methods import OUR_MODEL
 from natkey_dagster.keys.evaluation.plan import FEATURE_SETS, Plan
 from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
 from natkey_dagster.keys.precedents import HEADER_PRECISION
-from natkey_dagster.store.catalogue.keys import HEADER_THRESHOLDS, KEY_LABELS, TRAINING_FEATURES
 from natkey_dagster.training.keys import datasets
 from natkey_dagster.training.keys.evaluation import evaluate_keys
+from natkey_dagster.training.keys.recording import build_features, build_labels, training_facts
 from natkey_dagster.training.keys.training import train
+from natkey_dagster.training.receipts import Facts
 
 
 class ThresholdsConfig(dg.Config):
@@ -54,70 +55,57 @@ class AblationConfig(dg.Config):
     folds: int | None = Field(None, ge=2, description="Another number of folds.")
 
 
-@dg.asset(**described(KEY_LABELS), group_name="keys")
-def key_labels(home: HomeResource) -> dg.MaterializeResult:
-    labels = datasets.store_labels(home.open())
-    return materialized(KEY_LABELS, [labels], Counter(labels["source"].to_pylist()))
+@dg.asset(**declared("key_labels", "keys"))
+def key_labels(context: dg.AssetExecutionContext, home: HomeResource) -> Results:
+    yield from making(context, home.open(), lambda: build_labels(home.open()))
 
 
-@dg.asset(**described(HEADER_THRESHOLDS), deps=[key_labels], group_name="keys")
-def header_thresholds(home: HomeResource, config: ThresholdsConfig) -> dg.MaterializeResult:
-    curve = datasets.store_header_thresholds(home.open(), config.precision)
-    return materialized(HEADER_THRESHOLDS, [curve], datasets.stored_header_thresholds(home.open()))
+@dg.asset(**declared("header_thresholds", "keys"))
+def header_thresholds(
+    context: dg.AssetExecutionContext, home: HomeResource, config: ThresholdsConfig
+) -> Results:
+    def build() -> Facts:
+        datasets.store_header_thresholds(home.open(), config.precision)
+        return {"precision": config.precision, **datasets.stored_header_thresholds(home.open())}
+
+    yield from making(context, home.open(), build, config)
 
 
-@dg.asset(**described(TRAINING_FEATURES), deps=[key_labels, "table_histories"], group_name="keys")
-def training_features(home: HomeResource) -> dg.MaterializeResult:
-    return materialized(TRAINING_FEATURES, [datasets.store_training_features(home.open())])
+@dg.asset(**declared("training_features", "keys"))
+def training_features(context: dg.AssetExecutionContext, home: HomeResource) -> Results:
+    yield from making(context, home.open(), lambda: build_features(home.open()))
 
 
-@dg.asset(
-    deps=[key_labels, header_thresholds, training_features],
-    group_name="keys",
-    kinds={"scikitlearn", "mlflow"},
-)
-def key_model(home: HomeResource, config: ModelConfig) -> dg.MaterializeResult:
+@dg.asset(**declared("key_model", "keys"), kinds={"scikitlearn", "mlflow"})
+def key_model(
+    context: dg.AssetExecutionContext, home: HomeResource, config: ModelConfig
+) -> Results:
     """The key model. New labels train one, which becomes active if it is no worse in
-    cross-validation. Without any, this records the shipped model."""
-    settings = Hyperparameters(config.members, config.trees, config.epochs)
-    labelled, likeness = (
-        datasets.stored_training_set(home.open()),
-        datasets.stored_likeness(home.open()),
-    )
-    training = train(labelled, settings, likeness, config.force)
-    about = training.model.about
-    return dg.MaterializeResult(
-        metadata={
-            "verdict": training.verdict,
-            "model": training.model.id,
-            "mlflow run": training.run_id,
-            "data version": about["data_version"],
-            "labelled tables": about["tables"],
-            **about["held_out"],
-        }
-    )
+    cross-validation. Without any, it is the shipped model."""
+    opened = home.open()
+
+    def build() -> Facts:
+        settings = Hyperparameters(config.members, config.trees, config.epochs)
+        labelled, likeness = datasets.stored_training_set(opened), datasets.stored_likeness(opened)
+        return training_facts(train(labelled, settings, likeness, config.force))
+
+    yield from making(context, opened, build, config)
 
 
-@dg.asset(
-    deps=[key_labels, header_thresholds, training_features],
-    group_name="keys",
-    kinds={"scikitlearn", "mlflow"},
-)
-def key_ablation(home: HomeResource, config: AblationConfig) -> dg.MaterializeResult:
+@dg.asset(**declared("key_ablation", "keys", **LAST), kinds={"scikitlearn", "mlflow"})
+def key_ablation(
+    context: dg.AssetExecutionContext, home: HomeResource, config: AblationConfig
+) -> Results:
     """Cross-validation of the baselines, the paper's forest with each feature set, and our model.
     Each is a run in MLflow's experiment of this name."""
-    methods = [*config.other_methods, *config.feature_sets]
-    plan = Plan.of(config.protocols, methods, config.folds, config.quick)
-    plan = replace(plan, header_precision=datasets.stored_likeness(home.open()).precision)
-    examples = datasets.stored_training_set(home.open()).examples
-    scores, run_id = evaluate_keys(home.open(), examples, plan)
-    f1 = scores.select("protocol", "method", pl.col("^.*_f1$").round(3))
-    table = dg.MetadataValue.table([dg.TableRecord(row) for row in f1.iter_rows(named=True)])
-    return dg.MaterializeResult(
-        metadata={
-            "dagster/row_count": len(scores),
-            "scores": table,
-            "folds": plan.folds,
-            "mlflow run": run_id,
-        }
-    )
+    opened = home.open()
+
+    def build() -> Facts:
+        methods = [*config.other_methods, *config.feature_sets]
+        plan = Plan.of(config.protocols, methods, config.folds, config.quick)
+        plan = replace(plan, header_precision=datasets.stored_likeness(opened).precision)
+        scores, _ = evaluate_keys(opened, datasets.stored_training_set(opened).examples, plan)
+        f1 = scores.select("protocol", "method", pl.col("^.*_f1$").round(3))
+        return {"dagster/row_count": len(scores), "scores": f1.to_dicts(), "folds": plan.folds}
+
+    yield from making(context, opened, build, config)

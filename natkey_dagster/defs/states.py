@@ -27,9 +27,10 @@ from natkey_dagster.training.steps import NONE, SOURCES, STEPS
 
 PARTITIONS = "dump_dates"
 MODELS = {
-    "key_predictions": {"key_model": "key_model", "label_files": "key_labels"},
-    "relation_predictions": {"relation_model": "relation_model"},
+    "key_predictions": ["key_model", "label_files"],
+    "relation_predictions": ["relation_model"],
 }
+"""The names in each stage's `models`, which the graph needs before it has a home."""
 _SERVED = [
     stage.name
     for stage in STAGES
@@ -109,10 +110,9 @@ class HomeState:
         return [State(asset, None, provenance)] if provenance else []
 
     def _of_stage(self, asset: str) -> Iterator[State]:
-        names = {model: name for name, model in MODELS.get(asset, {}).items()}
         for ledger in self.ledgers.values():
             for partition, made in provenances(self.home, ledger, BY_NAME[asset]):
-                inputs = {names.get(k, k): v or NONE for k, v in made.inputs.items()}
+                inputs = {name: used or NONE for name, used in made.inputs.items()}
                 yield State(asset, partition, made._replace(inputs=inputs))
 
     def _of_warehouse(self) -> Provenance | None:

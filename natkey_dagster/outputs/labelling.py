@@ -1,14 +1,11 @@
 """The tables most worth labelling, the answers given about them, and putting those into effect."""
 
-import json
 import re
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
-from xxhash import xxh64_hexdigest
 
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.errors import InputError
@@ -17,11 +14,16 @@ from natkey_dagster.outputs.pages import records
 from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.outputs.standing import Standing
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.overrides import Labelled, label_id, read_overrides
+from natkey_dagster.pipeline.overrides import (
+    Labelled,
+    label_file,
+    label_id,
+    label_line,
+    read_overrides,
+)
 from natkey_dagster.pipeline.running import revisit
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.warehouse import connect
-from natkey_dagster.tables.jsonl import to_record
 
 _KEY = re.compile(r"([0-9]{1,6}(?:[\s,+]+[0-9]{1,6})*)\s*(g|global|l|local)?")
 
@@ -81,17 +83,10 @@ def save(home: Home, standing: Standing, answer: Answer) -> None:
         global_keys=answer.global_keys,
         local_keys=answer.local_keys,
     )
-    record = to_record(table) | {"text_before": table.text_before, "text_after": table.text_after}
-    line = f"{json.dumps(record, ensure_ascii=False)}\n"
-    write_atomically(_file(home, standing, standing.id), line.encode())
+    write_atomically(label_file(home, standing.id, table), label_line(table))
     with connect(home) as database:
         for former in records(database, "former_ids", table_id=standing.id):
-            _file(home, standing, former["table_id"]).unlink(missing_ok=True)
-
-
-def _file(home: Home, standing: Standing, table_id: str) -> Path:
-    digest = xxh64_hexdigest(json.dumps([table_id, standing.table.column_names]).encode())
-    return home.labels / f"{standing.keyed.wiki}-{standing.keyed.history.page_id}-{digest}.jsonl"
+            label_file(home, former["table_id"], table).unlink(missing_ok=True)
 
 
 def apply_labels(home: Home) -> int:

@@ -8,6 +8,7 @@ import polars as pl
 
 from natkey_dagster.pipeline.engine.runner import advance, finish
 from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.erasure.copies import erase_copies
 from natkey_dagster.pipeline.ingest import loading
 from natkey_dagster.pipeline.ingest.dates import dates_of
 from natkey_dagster.pipeline.ingest.erasing import Eraser
@@ -69,6 +70,7 @@ def resume(home: Home, workers: Workers) -> None:
 
 
 def _remove_wiki(home: Home, ledger: Ledger) -> None:
+    erase_copies(home, ledger, None)
     home.expect(ledger.wiki, is_held=False)
     ledger.loads, ledger.parts, ledger.draft, ledger.sites, ledger.made_with = [], [], None, {}, {}
     ledger.save()

@@ -1,15 +1,17 @@
 """Users' labels that stand in for the model's predictions."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64_hexdigest, xxh64_hexdigest
 
 from natkey_dagster.keys.prediction import Key, Prediction
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.key_models import followed_labels
 from natkey_dagster.tables.files import read_file
+from natkey_dagster.tables.jsonl import to_record
 from natkey_dagster.tables.table import Table
 
 
@@ -33,6 +35,18 @@ Overrides = Mapping[Labelled, Prediction]
 def label_id(table_id: str, schema: int) -> str:
     """The `id` under which a stored table's label is saved."""
     return f"{table_id}/{schema}"
+
+
+def label_file(home: Home, table_id: str, table: Table) -> Path:
+    """Where the label of a stored table with these headers is saved."""
+    page = table_id.rsplit("-", 2)[0]
+    digest = xxh64_hexdigest(json.dumps([table_id, table.column_names]).encode())
+    return home.labels / f"{page}-{digest}.jsonl"
+
+
+def label_line(table: Table) -> bytes:
+    record = to_record(table) | {"text_before": table.text_before, "text_after": table.text_after}
+    return f"{json.dumps(record, ensure_ascii=False)}\n".encode()
 
 
 def read_overrides(home: Home) -> Overrides:

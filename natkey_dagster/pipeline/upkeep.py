@@ -1,6 +1,8 @@
 """What ends every run: files are merged, the result is published, and the rest is freed."""
 
 from natkey_dagster.pipeline.engine.graph import DATASETS
+from natkey_dagster.pipeline.engine.runner import finish
+from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest.scanning import unfinished_files
 from natkey_dagster.store import recent, warehouse
 from natkey_dagster.store.catalogue.sources import SOURCES
@@ -8,7 +10,7 @@ from natkey_dagster.store.compaction import compact
 from natkey_dagster.store.garbage import sweep
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
-from natkey_dagster.store.ledger import Ledger
+from natkey_dagster.store.ledger import Delivery, Ledger
 
 _DERIVED = [dataset for dataset in DATASETS if dataset not in SOURCES]
 
@@ -22,10 +24,8 @@ def publish_and_tidy(home: Home, fully: bool = False) -> bool:
     for wiki in wikis:
         with Ledger.editing(home, wiki) as ledger:
             if ledger.draft is None:
-                if ledger.erased:  # Rows that have ended still hold the text.
-                    compact(ledger, _DERIVED, fully=True)
-                    ledger.erased = []
-                    ledger.save()
+                if ledger.erased:
+                    _finish_erasure(home, ledger)
                 compact(ledger, DATASETS, fully)
     is_new = warehouse.publish(home)
     for wiki in wikis:
@@ -34,3 +34,16 @@ def publish_and_tidy(home: Home, fully: bool = False) -> bool:
             sweep(ledger, warehouse.files_in_use(home) | resumable)
     recent.release()
     return is_new
+
+
+def _finish_erasure(home: Home, ledger: Ledger) -> None:
+    from natkey_dagster.pipeline.erasure.copies import erase_copies
+
+    if relabelled := erase_copies(home, ledger, ledger.erased):
+        draft = ledger.open(Delivery(ledger.latest.date))
+        draft.revisit, draft.revisit_from = sorted(relabelled), "key_predictions"
+        with Workers(1) as workers:
+            finish(home, ledger, workers)
+    compact(ledger, _DERIVED, fully=True)  # Rows that have ended still hold the text.
+    ledger.erased = []
+    ledger.save()

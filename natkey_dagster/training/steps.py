@@ -63,12 +63,7 @@ _KEYS, _RELATIONS = ("keys", "training/keys"), ("relations", "training/relations
 _ALL = (
     _dataset("keys", keys.KEY_LABELS, ("label_files",), _KEYS),
     _dataset("keys", keys.HEADER_THRESHOLDS, ("key_labels",), _KEYS),
-    _dataset(
-        "keys",
-        keys.TRAINING_FEATURES,
-        ("key_labels", "header_thresholds", "table_histories"),
-        _KEYS,
-    ),
+    _dataset("keys", keys.TRAINING_FEATURES, ("key_labels", "table_histories"), _KEYS),
     Step(
         "key_model",
         ("key_labels", "header_thresholds", "training_features"),

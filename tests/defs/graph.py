@@ -64,7 +64,7 @@ def statuses(instance, partition=None):
 
 def stale(instance, partition=None):
     found = {name for name, status in statuses(instance, partition).items() if status == "STALE"}
-    return found - {"key_model", "relation_model"}
+    return found - {"relation_model"}
 
 
 def latest(instance, asset, partition=None):

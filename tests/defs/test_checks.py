@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import dagster as dg
 import polars as pl
 
@@ -7,7 +5,7 @@ import natkey_dagster as natkey
 from natkey_dagster.defs.catching_up import catch_up
 from natkey_dagster.store import writing
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
-from tests.defs.graph import FIRST, GRAPH, SECOND, arrive, launch
+from tests.defs.graph import FIRST, GRAPH, arrive, launch
 from tests.wikis import Edit, cups, lakes, sql, wikitable, write_dump
 
 
@@ -26,7 +24,9 @@ def test_rows_that_break_the_catalogue_fail_a_check_and_are_not_published(instan
         return checked(dataset, pl.concat([rows, rows]) if dataset == KEY_PREDICTIONS else rows)
 
     monkeypatch.setattr(writing, "_checked", doubled)
-    run = launch(instance, FIRST, "*key_features", "key_predictions", "warehouse", raise_on_error=False)
+    run = launch(
+        instance, FIRST, "*key_features", "key_predictions", "warehouse", raise_on_error=False
+    )
     (failed,) = (each for each in run.get_asset_check_evaluations() if not each.passed)
     assert failed.asset_key == dg.AssetKey("key_predictions")
     assert "more than one row" in failed.metadata["offending rows"].records[0].data["offence"]

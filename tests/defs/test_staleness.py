@@ -5,6 +5,7 @@ import dagster as dg
 import natkey_dagster as natkey
 from natkey_dagster.defs import tables
 from natkey_dagster.defs.catching_up import catch_up
+from natkey_dagster.defs.states import MODELS
 from natkey_dagster.pipeline import forgetting
 from natkey_dagster.pipeline.engine.runner import advance
 from natkey_dagster.pipeline.engine.workers import Workers
@@ -103,3 +104,8 @@ def test_the_collected_dataset_follows_the_warehouse(home, instance):
     assert latest(instance, "collected_tables").metadata["dagster/row_count"].value == 6
     next(home.collected.iterdir()).unlink()
     assert statuses(instance)["collected_tables"] == "MISSING"
+
+
+def test_the_graph_knows_the_models_of_every_stage(home):
+    named = {stage.name: list(stage.models(home, ledger_of(home))) for stage in STAGES}
+    assert {name: models for name, models in named.items() if models} == MODELS

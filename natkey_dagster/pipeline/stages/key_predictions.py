@@ -92,7 +92,7 @@ def _fields(prediction: Prediction, names: list[str]) -> dict[str, Any]:
 
 
 def _models(home: Home, ledger: Ledger) -> Versions:
-    return {"key_model": active_key_model_id(home), "key_labels": labels_version(home)}
+    return {"key_model": active_key_model_id(home), "label_files": labels_version(home)}
 
 
 STAGE = Stage(

@@ -1,0 +1,118 @@
+"""Erased text is in no file of a home: not in labels, models, nor Dagster's records."""
+
+import datetime
+import gzip
+import zipfile
+
+import polars as pl
+import pytest
+
+import natkey_dagster as natkey
+from natkey_dagster.defs.catching_up import catch_up
+from natkey_dagster.outputs import labelling
+from natkey_dagster.outputs.selection import Selection
+from natkey_dagster.pipeline import forgetting
+from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.unwanted import Unwanted, find
+from natkey_dagster.store import run_history
+from tests.defs.graph import FIRST, latest, launch
+from tests.wikis import LAKES, Edit, cups, sql, wikitable, write_dump
+
+MARKER = "Zqxjkv"
+
+
+def content(path):
+    if path.suffix == ".parquet":
+        return repr(pl.read_parquet(path).to_dicts()).encode()
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
+def holders(home):
+    """The top folders of the files that hold the marker. NumPy's text has zeros between letters."""
+    files = (path for path in home.root.rglob("*") if path.is_file())
+    marker = MARKER.lower().encode()
+    found = [path for path in files if marker in content(path).replace(b"\0", b"").lower()]
+    return {path.relative_to(home.root).parts[0] for path in found}
+
+
+def depths(first="Mere", header="Lake"):
+    return wikitable([header, "Depth"], zip([first, *LAKES[1:5]], range(5), strict=True))
+
+
+def label_depths(home, page):
+    (standing,) = labelling.least_certain(Selection.of(home, None, [page]), 1)
+    labelling.save(home, standing, labelling.Answer([[1]], []))
+    labelling.apply_labels(home)
+
+
+def forget(home, **unwanted):
+    with Workers(1) as workers:
+        forgetting.forget(home, find(home, Unwanted(**unwanted)), workers)
+
+
+def test_a_forgotten_page_leaves_labels_models_and_dagsters_records(home, instance, tmp_path):
+    edits = [Edit(1, 1, depths(MARKER, f"{MARKER} lake"), MARKER), Edit(2, 2, cups())]
+    natkey.run(write_dump(tmp_path / "dump.xml", edits), date="2026-03-01", workers=1)
+    label_depths(home, MARKER)
+    keys = ["key_labels", "header_thresholds", "training_features", "key_model"]
+    launch(instance, None, *keys, "collected_tables", config=collecting("testwiki-1-1-0"))
+    named = {"pages": [MARKER]}
+    launch(instance, FIRST, "dump_files", config={"resources": {"dump": {"config": named}}})
+    assert holders(home) >= {"data", "labels", "models", "keys", "dagster", "collected"}
+
+    forget(home, titles=[MARKER])
+    assert holders(home) == set()
+    assert list(home.labels.iterdir()) == []
+    preview = latest(instance, "key_predictions").metadata["preview"]
+    assert [record.data["page_title"] for record in preview.records] == ["Page 2"]
+    assert natkey.find_keys(natkey.Table([["a", "1"], ["b", "1"]], [["Name", "Depth"]]))
+
+
+def collecting(table_id):
+    return {"ops": {"collected_tables": {"config": {"table_id": table_id}}}}
+
+
+def test_a_label_outlives_the_hidden_revision_that_it_was_made_on(home, instance, tmp_path):
+    first = Edit(1, 1, depths(MARKER) + MARKER)
+    natkey.run(write_dump(tmp_path / "a.xml", [first]), date="2026-03-01", workers=1)
+    label_depths(home, "Page 1")
+    assert "labels" in holders(home)
+    later = write_dump(tmp_path / "b.xml", [Edit(1, 1, None), Edit(1, 2, depths())])
+    natkey.run(later, date="2026-03-02", workers=1, yes=True)
+    assert holders(home) == set()
+    keys = sql(None, "SELECT table_id, key_names, model FROM current_keys")
+    assert keys == [("testwiki-1-2-0", ["Depth"], "label")]
+    label_depths(home, "Page 1")
+    assert len(list(home.labels.iterdir())) == 1
+
+
+def test_an_erasure_that_was_killed_is_finished_by_the_next_run(
+    home, instance, tmp_path, monkeypatch
+):
+    dump = write_dump(tmp_path / "a.xml", [Edit(1, 1, depths(), MARKER), Edit(2, 2, cups())])
+    natkey.run(dump, date="2026-03-01", workers=1)
+    catch_up(instance, home)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(run_history, "erase", lambda *_: 1 / 0)
+        forget(home, titles=[MARKER])
+    assert "dagster" in holders(home)
+    natkey.run(refresh=True, workers=1)
+    assert holders(home) == set()
+
+
+def test_a_wiki_that_is_taken_back_whole_leaves_no_text(home, instance, tmp_path):
+    dump = write_dump(tmp_path / "a.xml", [Edit(1, 1, depths(MARKER), MARKER)])
+    natkey.run(dump, date="2026-03-01", workers=1)
+    label_depths(home, MARKER)
+    cut = write_dump(tmp_path / "b.xml", [Edit(1, 2, cups(), MARKER), Edit(2, 3, cups())])
+    cut.write_bytes(cut.read_bytes()[:-50])
+    config = {"resources": {"dump": {"config": {"paths": [str(cut)]}}}}
+    run = launch(instance, FIRST, "dump_files", config=config, raise_on_error=False)
+    assert MARKER in run.failure_data_for_node("dump_files").error.message
+    catch_up(instance, home)
+    forget(home, date=datetime.date(2026, 3, 1))
+    assert holders(home) == set()
+    assert instance.all_logs(run.run_id)
