@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from natkey_dagster.cli.graph import update_graph
 from natkey_dagster.cli.options import (
     FilesArgument,
     Format,
@@ -96,6 +97,7 @@ def train_relations(
     """Train the home's relation model on a knowledge graph. No labelled tables are needed."""
     from natkey_dagster.relations.neural.settings import PRESETS
     from natkey_dagster.store.relation_models import require_torch
+    from natkey_dagster.training.receipts import record
     from natkey_dagster.training.relations.evaluation import build_ablation
     from natkey_dagster.training.relations.sources import Sources
     from natkey_dagster.training.relations.training import train
@@ -114,6 +116,8 @@ def train_relations(
     model = train(opened, sources)
     say(f"Relation model {model.id} knows {len(model.iris):,} relations and is now active.")
     _print_scores(build_ablation(opened, sources), Format.table)
+    record(opened, "relation_ablation")
+    update_graph(opened)
 
 
 def evaluate_relations(

@@ -1,8 +1,8 @@
 """What the home says of each asset: the versions of what it holds, and of what made that."""
 
-from collections.abc import Iterator
 from functools import cache, cached_property
 from graphlib import TopologicalSorter
+from itertools import chain
 from typing import NamedTuple
 
 from natkey_dagster.pipeline.engine.graph import BY_NAME, needs
@@ -105,15 +105,10 @@ class HomeState:
     def states(self, asset: str) -> list[State]:
         """One for each partition that is made, or at most one."""
         if asset in BY_NAME:
-            return list(self._of_stage(asset))
+            made = (provenances(self.home, each, BY_NAME[asset]) for each in self.ledgers.values())
+            return [State(asset, *each) for each in chain.from_iterable(made)]
         provenance = self._of_warehouse() if asset == WAREHOUSE else self._of_step(asset)
         return [State(asset, None, provenance)] if provenance else []
-
-    def _of_stage(self, asset: str) -> Iterator[State]:
-        for ledger in self.ledgers.values():
-            for partition, made in provenances(self.home, ledger, BY_NAME[asset]):
-                inputs = {name: used or NONE for name, used in made.inputs.items()}
-                yield State(asset, partition, made._replace(inputs=inputs))
 
     def _of_warehouse(self) -> Provenance | None:
         """It serves every published load, since it renews itself when it is read."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import polars as pl
 from xxhash import xxh3_64
 
 from natkey_dagster.atomic import write_atomically
@@ -13,10 +14,12 @@ from natkey_dagster.errors import HomeError
 from natkey_dagster.pipeline.engine.graph import BY_NAME
 from natkey_dagster.pipeline.engine.provenance import digest, overall_version, warehouse_version
 from natkey_dagster.pipeline.engine.stage import Versions
+from natkey_dagster.store.checks import offences
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.tracking import latest_run
+from natkey_dagster.store.writing import CatalogueError
 from natkey_dagster.training.steps import SOURCES, STEPS, Step
 
 Facts = dict[str, Any]
@@ -91,6 +94,10 @@ def record(
 ) -> None:
     """Note that a step has been built: by default, from its inputs as they are now."""
     step, facts = STEPS[name], facts or {}
+    for path in step.stored(home)[:1]:
+        if step.dataset and (found := offences(step.dataset, pl.read_parquet(path, glob=False))):
+            path.unlink()
+            raise CatalogueError(name, found)
     receipt = Receipt(
         data_version=step.model_id(home) if step.model_id else _content_version(home, step, facts),
         code_version=step.code_version,

@@ -84,10 +84,13 @@ _ALL = (
         "relation_model",
         ("graph_files", "knowledge_graph", "synthetic_tables"),
         _RELATIONS,
-        model_id=lambda home: active_relation_model_id(home) or NONE,
+        model_id=active_relation_model_id,
     ),
     _dataset(
-        "relations", relations.RELATION_ABLATION, ("synthetic_tables", "relation_model"), _RELATIONS
+        "relations",
+        relations.RELATION_ABLATION,
+        ("knowledge_graph", "context_index", "header_map", "synthetic_tables", "relation_model"),
+        _RELATIONS,
     ),
     Step(
         "collected_tables", (WAREHOUSE,), ("values", "outputs/datasets"), ("collected/*.parquet",)

@@ -63,8 +63,7 @@ def statuses(instance, partition=None):
 
 
 def stale(instance, partition=None):
-    found = {name for name, status in statuses(instance, partition).items() if status == "STALE"}
-    return found - {"relation_model"}
+    return {name for name, status in statuses(instance, partition).items() if status == "STALE"}
 
 
 def latest(instance, asset, partition=None):

@@ -43,7 +43,7 @@ def depths(first="Mere", header="Lake"):
 
 
 def label_depths(home, page):
-    (standing,) = labelling.least_certain(Selection.of(home, None, [page]), 1)
+    (standing,) = labelling.worth_labelling(Selection.of(home, None, [page]), 1)
     labelling.save(home, standing, labelling.Answer([[1]], []))
     labelling.apply_labels(home)
 

@@ -4,12 +4,15 @@ import sys
 import pytest
 
 import natkey_dagster as natkey
+from natkey_dagster import sample
 from natkey_dagster.cli.main import main
 from natkey_dagster.store.tracking import tracking_uri
 from tests.defs.graph import FIRST, arrive, latest, launch, stale, status, statuses, version
 from tests.wikis import Edit, lakes, sql
 
 KEYS = ["key_labels", "header_thresholds", "training_features", "key_model"]
+RELATIONS = ["knowledge_graph", "context_index", "header_map", "synthetic_tables"]
+RELATIONS += ["relation_model", "relation_ablation"]
 BASELINE = {"config": {"protocols": ["unseen"], "other_methods": ["U"], "feature_sets": []}}
 
 
@@ -76,3 +79,27 @@ def test_a_model_trained_by_command_shows_and_reaches_the_keys(instance, tmp_pat
     assert sql(None, "SELECT key_names, model FROM current_keys") == [(["Depth"], model)]
     assert status(instance, "key_predictions", FIRST) == "FRESH"
     assert status(instance, "row_changes", FIRST) == "STALE"
+
+
+def test_a_changed_graph_makes_each_asset_of_the_relation_model_stale_in_turn(
+    instance, tmp_path, monkeypatch
+):
+    graph, tables = tmp_path / "graph.ttl", write_label(tmp_path / "tables.jsonl")
+    graph.write_text(sample.GRAPH.read_text())
+    (texts := tmp_path / "texts.jsonl").write_text('{"text": "Ambry has a quay."}')
+    given = ["--graph", graph, "--tables", tables, "--paragraphs", texts]
+    command(monkeypatch, "train", "relations", *given)
+    assert {status(instance, name) for name in RELATIONS} == {"FRESH"}
+    before = {name: version(instance, name) for name in RELATIONS}
+
+    graph.write_text(graph.read_text().replace("builder", "maker"))
+    tables.write_text(sample.LABELS.read_text())
+    texts.write_text('{"text": "Ambry has a quay."}\n{"text": "Eskar has none."}')
+    assert stale(instance) == {*RELATIONS[:3], "relation_model"}
+    launch(instance, None, *RELATIONS[:3])
+    assert stale(instance) == set(RELATIONS[3:])
+    launch(instance, None, *RELATIONS[3:])
+    assert stale(instance) == set()
+    assert [name for name in RELATIONS[:5] if version(instance, name) == before[name]] == []
+    assert latest(instance, "context_index").metadata["paragraphs"].value == 2
+    assert latest(instance, "relation_ablation").metadata["status"].value == "made"

@@ -31,7 +31,7 @@ def erase_copies(home: Home, ledger: Ledger, page_ids: Collection[int] | None) -
 
 
 def _delete_key_datasets(home: Home, erased: ErasedPages) -> None:
-    """Those of training, and the evaluations' lists of errors, if they have a label of the pages."""
+    """Training datasets, and evaluations' lists of errors, that have a label of the pages."""
     for path in home.root.glob("keys/*.parquet"):
         rows = pl.scan_parquet(path, glob=False).select(pl.col("^id$").unique()).collect()
         if erased.named_in(rows.write_csv()) is not None:

@@ -33,17 +33,28 @@ def set_sources(
 
 def train(home: Home, sources: Sources) -> "RelationModel":
     """Build all that the default model needs, and then it. Until then the old one stays active."""
+    from natkey_dagster.training.receipts import record
     from natkey_dagster.training.relations import datasets
 
     sources.check()
     with home.create().lock("relations"):
         say(f"Read {datasets.build_graph(home, sources).num_rows:,} facts.")
         sources.record(home)
-        say(f"Indexed {datasets.build_context_index(home, sources):,} paragraphs.")
+        record(home, "knowledge_graph")
+        paragraphs = datasets.build_context_index(home, sources)
+        record(home, "context_index", {"paragraphs": paragraphs})
+        say(f"Indexed {paragraphs:,} paragraphs.")
         say(f"Counted {datasets.build_header_map(home, sources).num_rows:,} cell headers.")
-        tables = datasets.build_synthetic_tables(home, sources)
-        say(f"Made {tables.num_rows:,} synthetic tables.")
-        return build_model(home, sources)
+        record(home, "header_map")
+        say(f"Made {datasets.build_synthetic_tables(home, sources).num_rows:,} synthetic tables.")
+        record(home, "synthetic_tables")
+        model = build_model(home, sources)
+        record(home, "relation_model", model_facts(model))
+        return model
+
+
+def model_facts(model: "RelationModel") -> dict[str, float]:
+    return {"relations": len(model.iris), "threshold": model.threshold}
 
 
 def build_model(home: Home, sources: Sources) -> "RelationModel":
@@ -55,15 +66,9 @@ def build_model(home: Home, sources: Sources) -> "RelationModel":
     corpus = islice(sources.corpus(), ALIGNED_TABLES)
     model = train_model(Study(graph, corpus, stored_synthetic_tables(home)))
     model.save(model_path(home))
-    with mlflow_run(home, "relation_model", model.id):
+    with mlflow_run(home, "relation_model", f"{sources.graph.name} ({model.id[:6]})"):
         import mlflow
 
-        mlflow.log_params(
-            {
-                "graph": sources.graph.name,
-                "facts": graph.facts.height,
-                "relations": len(model.iris),
-                "threshold": model.threshold,
-            }
-        )
+        about = {"model_id": model.id, "graph": sources.graph.name, "facts": graph.facts.height}
+        mlflow.log_params(about | model_facts(model))
     return model
