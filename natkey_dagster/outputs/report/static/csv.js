@@ -1,4 +1,4 @@
-// A state as CSV, guarded against spreadsheet formulas as the exports are.
+// A state as CSV, guarded against spreadsheet formulas as by tables/inert.py.
 
 const LIKE_A_FORMULA = /^'*(?:[\t\r\n]|\s*[-+=@－＋＝＠])/;
 const HARMLESS = /^[-+](?:[0-9]+(?:[.,][0-9]+)*%?)?$/;
