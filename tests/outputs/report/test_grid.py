@@ -1,8 +1,9 @@
 import csv
+import re
 
 from playwright.sync_api import expect
 
-from tests.outputs.report.wiki import ANGLING, CHARTS, FOOTNOTE, PHONES, SINGLES, TOWNS
+from tests.outputs.report.wiki import ANGLING, CHARTS, FOOTNOTE, NOTES, PHONES, SINGLES, TOWNS
 from tests.outputs.wiki import ODD_CELLS, ODD_TITLE, SCRIPT
 
 IS_FOCUS_IN_SIGHT = """() => {
@@ -29,7 +30,7 @@ def test_a_table_has_its_key_marked_and_its_relations_beside_it(page, visit):
 
 def test_rows_that_break_the_key_and_totals_are_marked(visit):
     rows = visit(3, wiki="testwiki").locator("tbody tr")
-    expect(rows).to_have_class(["unidentified", "", "unidentified", "total"])
+    expect(rows).to_have_class(["repeated", "", "repeated", "total"])
 
 
 def test_a_transposed_table_has_its_key_row_marked(visit):
@@ -45,6 +46,12 @@ def test_spans_are_joined_again_and_lines_are_kept(page, visit):
     assert card.locator("td").nth(7).inner_text() == "Label: Ace\nFormat: CD"
     assert card.locator("table").bounding_box()["width"] < 900
     assert card.get_by_text(FOOTNOTE).bounding_box()["width"] < page.viewport_size["width"]
+
+
+def test_a_change_at_the_end_of_a_long_cell_is_shown(visit):
+    card = visit(NOTES)
+    card.get_by_text("Mark this edit's changes").click()
+    expect(card.locator("td.changed ins")).to_have_text(re.compile(r"^….* day 1$"))
 
 
 def test_a_reference_names_its_table_and_namesakes_are_told_apart(page, visit):

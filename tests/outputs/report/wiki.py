@@ -2,7 +2,7 @@
 
 from tests.wikis import LAKES, Edit, lakes, random_edits, wikitable
 
-TOWNS, SINGLES, STARS, NUMBERS, ANGLING, PHONES = range(11, 17)
+TOWNS, SINGLES, STARS, NUMBERS, ANGLING, PHONES, NOTES = range(11, 18)
 """Page ids. Page 1 has a random history."""
 FOOTNOTE = '"—" denotes releases that did not chart, or that were not released in that country'
 CHARTS = ["CAN", "US", "UK", "AUS", "NZ"]
@@ -69,6 +69,11 @@ def phones():
     return wikitable(["Model", "Ant", "Bee", "Cat", "Doe"], rows)
 
 
+def notes(day):
+    rows = [("Oak", "and so on " * 60 + f"to day {day}"), ("Elm", "tall"), ("Yew", "old")]
+    return wikitable(["Tree", "Note"], rows)
+
+
 EDITS = [
     *random_edits(seed=1, pages=1, edits=60),
     *(on_day(day, TOWNS, towns(day), "Towns") for day in range(230)),
@@ -77,5 +82,6 @@ EDITS = [
     *(on_day(day, NUMBERS, numbers(day), "Numbers") for day in range(2)),
     on_day(0, ANGLING, angling(), "Angling"),
     on_day(0, PHONES, phones(), "Phones"),
+    *(on_day(day, NOTES, notes(day), "Notes") for day in range(2)),
     *(on_day(0, page, lakes(3 + page % 5), f"County {page}") for page in range(20, 60)),
 ]

@@ -161,8 +161,7 @@ class Card {
     const link = wikiLink(document.body.dataset.revision, this.revision, this.revision);
     fill(this.$(".size"), this.revision ? [counted(grid.state.rows.length, "row"), ", from revision ", link] : "No rows");
     this.$(".csv").disabled = !grid.columns.length;
-    this.$(".repeats").hidden = !$(".unidentified", box);
-    this.$(".transposed").hidden = !$(".key-row", box);
+    for (const note of this.element.querySelectorAll("[data-explains]")) note.hidden = !$(note.dataset.explains, box);
   }
 
   #drawPager(way, first, size, count) {

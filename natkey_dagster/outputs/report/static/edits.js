@@ -23,13 +23,12 @@ async function listInParts(list, items, draw, { first, more, noun }) {
 }
 
 function changeInWords({ kind, name, header, old, cell }, withRow = true) {
-  const text = (each) => shortened(textOf(each), LONG_CELL);
   const [what, how] = kind.split(" ");
   if (how === "added" || how === "removed") {
     return [`${what} `, html(how === "added" ? "ins" : "del", {}, shortened(name ?? header, 120)), ` ${how}`];
   }
   const row = withRow && name && [html("b", {}, html("bdi", {}, shortened(name, 80))), " · "];
-  const values = [old !== undefined && [html("del", {}, text(old)), " → "], html("ins", {}, text(cell))];
+  const values = old === undefined ? html("ins", {}, shortened(textOf(cell), LONG_CELL)) : oldAndNew(textOf(old), textOf(cell), " → ");
   return [row, what === "column" ? "header" : html("bdi", {}, shortened(header, 80)), ": ", values];
 }
 

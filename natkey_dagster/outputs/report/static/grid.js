@@ -19,7 +19,7 @@ function drawGrid(grid, first, size, label) {
     for (const line of `${linesOf(cell)}\n${linesOf(old)}`.split("\n")) widths[at] = Math.max(widths[at], line.length);
   }
   const widthClass = (at) => (widths[at] > 50 ? "prose" : widths[at] > 24 ? "wide" : widths[at] > 14 ? "medium" : "short");
-  const unidentified = unidentifiedRows(grid.state);
+  const faults = keyFaults(grid.state);
   const body = rows.map(({ item, mark }, index) => {
     const cells = lines[index].map((each) => {
       const isKey = each.span === 1 && !isTotal(item) && key.has(each.column);
@@ -27,7 +27,7 @@ function drawGrid(grid, first, size, label) {
       const attributes = { class: kind, colspan: each.span > 1 && each.span, "data-column": each.column };
       return html("td", attributes, cellContent(each, mark));
     });
-    const kind = classes(mark, isTotal(item) && "total", unidentified.has(item) && "unidentified", item.id === keyRow && "key-row");
+    const kind = classes(mark, isTotal(item) && "total", faults.get(item), item.id === keyRow && "key-row");
     return html("tr", { class: kind, "data-row": item.id }, cells);
   });
   const header = html("thead", {}, headerRows(grid, columns, key));
@@ -40,8 +40,17 @@ function cellContent({ cell, old, mark, span }, rowMark) {
   const text = (each) => shortened(linesOf(each), span > 1 ? 5 * LONG_CELL : LONG_CELL);
   const tag = { added: "ins", removed: "del" }[rowMark === "removed" ? rowMark : (mark ?? rowMark)];
   let content = tag && text(cell) ? html(tag, {}, text(cell)) : text(cell);
-  if (mark === "changed") content = [html("del", {}, text(old)), " ", html("ins", {}, text(cell))];
+  if (mark === "changed") content = oldAndNew(linesOf(old), linesOf(cell), " ");
   return span > 1 ? html("div", {}, content) : content;
+}
+
+/** Long texts are shown from shortly before they differ. */
+function oldAndNew(old, now, separator) {
+  let same = 0;
+  while (same < old.length && old[same] === now[same]) same += 1;
+  const start = same > LONG_CELL / 2 && Math.max(old.length, now.length) > LONG_CELL ? same - 60 : 0;
+  const part = (text) => shortened(start ? `…${text.slice(start).toWellFormed()}` : text, LONG_CELL);
+  return [html("del", {}, part(old)), separator, html("ins", {}, part(now))];
 }
 
 /** The grid does not say which cells were one. Equal neighbours were, if chance can hardly explain them. */
@@ -85,12 +94,12 @@ function headerRows({ header, state }, columns, key) {
   });
 }
 
-/** The rows whose key value is blank, or is another row's too. */
-function unidentifiedRows({ key, rows }) {
-  if (!key.columns.length) return new Set();
+/** For each row that the key does not identify: "blank" or "repeated", as its key value is. */
+function keyFaults({ key, rows }) {
   const valueOf = (row) => key.columns.map((column) => textOf(row.cells[column])).join("\n");
-  const groups = [...Map.groupBy(rows.filter((row) => !isTotal(row)), valueOf)];
-  return new Set(groups.flatMap(([value, group]) => (group.length > 1 || !value.trim() ? group : [])));
+  const groups = [...Map.groupBy(key.columns.length ? rows.filter((row) => !isTotal(row)) : [], valueOf)];
+  const faultOf = (value, group) => (value.trim() ? group.length > 1 && "repeated" : "blank");
+  return new Map(groups.flatMap(([value, group]) => group.map((row) => [row, faultOf(value, group)])));
 }
 
 /** The grid is one stop for Tab. Arrows move in it, and Enter or a click calls `open` with the cell. */
