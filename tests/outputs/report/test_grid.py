@@ -55,7 +55,7 @@ def test_a_change_at_the_end_of_a_long_cell_is_shown(visit):
 
 
 def test_a_reference_names_its_table_and_namesakes_are_told_apart(page, visit):
-    link = visit(ANGLING).get_by_role("link", name="Lake of Waters")
+    link = visit(ANGLING).get_by_role("link", name="Lake in the table Waters")
     names = ["Catches", "Waters (Lake, Depth, Water)", "Waters (Town, People, Coast)"]
     expect(page.locator(".card h2")).to_have_text(names)
     link.press("Enter")
