@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from benchmarks.keys.build import (
@@ -26,6 +27,7 @@ from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
 from natkey_dagster.keys.learning.priors import Priors
 from natkey_dagster.keys.learning.variation import HIDDEN_SHARES, without
 from natkey_dagster.keys.model import KeyModel
+from natkey_dagster.keys.scoring import f1_of
 from natkey_dagster.memory import few_collections
 
 FEWEST_VERSIONS = 4
@@ -62,6 +64,7 @@ def outcomes(histories: list[History], model: KeyModel, cells_alone: bool) -> It
 def main(by_dump: dict[str, list[History]], tables: pl.DataFrame) -> None:
     wikis = sorted({dump.partition("-")[0] for dump in by_dump})
     examples, counts = Examples.shipped(), {False: Counter(), True: Counter()}
+    scored = []
     for left_out in (wikis[::2], wikis[1::2]):
         seen, tested = (
             [
@@ -81,6 +84,12 @@ def main(by_dump: dict[str, list[History]], tables: pl.DataFrame) -> None:
             settings = Hyperparameters(without=("priors", "history") * cells_alone)
             model = fit_model(examples.where(~is_left_out), settings, priors)
             count.update(outcomes(tested, model, cells_alone))
+            if not cells_alone:
+                labelled = examples.where(is_left_out)
+                found = model.predict_proba(labelled.described)
+                picks = labelled.picks(found.candidates, found.of_key, "any")
+                scored.append(picks.outcomes(model.thresholds.of("any")))
+    print(f"Any-key F1 on those wikis' labelled tables: {f1_of(np.hstack(scored)):.3f}")
     for cells_alone, count in counts.items():
         name, share = "cells alone" if cells_alone else "natkey", count["broken"] / count.total()
         print(

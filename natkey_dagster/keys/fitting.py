@@ -34,9 +34,10 @@ from natkey_dagster.keys.search import search
 from natkey_dagster.progress import track
 
 FEWEST_TABLES = 20
-MOVED_SHARE = 0.4
-"""So many of the tables are also shown with their columns in another order."""
-KEY_WEIGHTS = {AUTHORS: 2.0, VARIED: 1.5, USER: 5.0}
+MOVED_SHARE, SLIPPED_SHARE = 0.6, 0.2
+"""So many of the tables are also shown with their columns in another order, or with a slip."""
+COPY_WEIGHT = 0.5
+KEY_WEIGHTS = {AUTHORS: 2.5, VARIED: 1.5, USER: 5.0}
 """How much a table counts, if not once."""
 KIND_WEIGHTS = KEY_WEIGHTS | {AUTHORS: 0.0, EXPORTS: 0.3}
 """The authors' labels often contradict the paper's definition of the kinds, and each other."""
@@ -53,7 +54,8 @@ def fit_model(
     described, columns = examples.described, examples.described.columns
     tokens, own = Tokens(described), own_inputs(described)
     is_original = described.targets < originals
-    weights, folds = _weights(examples, KEY_WEIGHTS), examples.folds(settings.members, seed=1)
+    weights = _weights(examples, KEY_WEIGHTS) * np.where(is_original, 1, COPY_WEIGHT)
+    folds = examples.folds(settings.members, seed=1)
 
     def data(layout: Ragged, is_true: np.ndarray, of_tables: np.ndarray) -> TrainingData:
         return TrainingData(is_true, *map(layout.spread, (of_tables, folds[described.targets])))
@@ -104,10 +106,10 @@ def _varied(examples: Examples, settings: Hyperparameters) -> tuple[Examples, in
     """The examples to learn from, and how many of them come before the copies."""
     if "exports" in settings.without:
         examples = examples.where(~examples.is_from(EXPORTS))
-    originals = len(examples)
+    copies = [with_slips(examples.where(lots(examples, draw=7) < SLIPPED_SHARE))]
     if "moves" not in settings.without:
-        examples += with_columns_moved(examples.where(lots(examples, draw=9) < MOVED_SHARE))
-    return with_slips(partly_hidden(examples)), originals
+        copies.append(with_columns_moved(examples.where(lots(examples, draw=9) < MOVED_SHARE)))
+    return partly_hidden(sum(copies, examples)), len(examples)
 
 
 def _weights(examples: Examples, by_source: dict[str, float]) -> np.ndarray:

@@ -17,6 +17,13 @@ QUANTITIES = (
     "distance speed duration pressure depth count share mean energy output ratio density lat lon"
 )
 CATEGORIES = "type status category group class sector grade colour source level"
+ADDRESSES = (
+    ("email", "{}{}@example.com"),
+    ("contact", "{}.{}@mail.test"),
+    ("url", "https://example.com/{}/{}"),
+    ("login", "{}_{}"),
+    ("serial", "{1:08X}"),
+)
 
 
 class Column(NamedTuple):
@@ -64,6 +71,12 @@ class ColumnMaker(Random):
             numbers.sort()
         pattern = self.choice([*["{}"] * 5, thing[:2].upper() + "-{:04}", thing[0].upper() + "{}"])
         return Column(f"{thing} id", list(map(pattern.format, numbers)))
+
+    def addresses(self, count: int) -> Column:
+        """Texts that are given out once each."""
+        name, pattern = self.choice(ADDRESSES)
+        texts = (pattern.format(self.word().lower(), self.randrange(10**8)) for _ in range(count))
+        return Column(name, list(texts))
 
     def references(self, rows: int) -> Column:
         """The codes of things in another table."""

@@ -13,8 +13,15 @@ from typing import NamedTuple
 from natkey_dagster.keys.examples import EXPORTS
 from natkey_dagster.keys.features import PredictionTarget
 from natkey_dagster.keys.labels import Label
-from natkey_dagster.keys.synthetic_columns import THINGS, Column, ColumnMaker
+from natkey_dagster.keys.synthetic_columns import QUANTITIES, THINGS, Column, ColumnMaker
 from natkey_dagster.tables.table import Markup, Table
+
+NAME_PARTS = (
+    "first name,last name",
+    "first name,last name",
+    "given name,family name",
+    "name,surname",
+)
 
 
 class Design(NamedTuple):
@@ -27,18 +34,9 @@ class Design(NamedTuple):
 Shape = Callable[[ColumnMaker], Design]
 
 
-def made_up_exports(count: int = 1_000) -> list[Label]:
-    shapes: tuple[Shape, ...] = (
-        _register,
-        _panel,
-        _observations,
-        _links,
-        _series,
-        _register,
-        _panel,
-        _gallery,
-    )
-    shapes += (_links, _lines, _register, _links, _panel)
+def made_up_exports(count: int = 1_200) -> list[Label]:
+    shapes: list[Shape] = [*[_register, _panel, _links] * 3, _links, _accounts, _people]
+    shapes += [_observations, _series, _gallery, _lines]
     return [_label(number, shapes[number % len(shapes)]) for number in range(count)]
 
 
@@ -69,6 +67,29 @@ def _register(make: ColumnMaker) -> Design:
     return Design(make.arranged(names, others), [(each,) for each in names])
 
 
+def _accounts(make: ColumnMaker) -> Design:
+    """A row for each of many things, with several codes, and names that some of them share."""
+    rows = make.randint(20, 300)
+    codes = [make.code(rows), make.addresses(rows)]
+    names = Column(make.pick("name name title owner"), make.choices(make.names(rows // 2), k=rows))
+    columns = [*codes, names, *make.categories(rows), *make.measurements(rows)[:2]]
+    return Design(make.sample(columns, len(columns)), [(each,) for each in codes])
+
+
+def _people(make: ColumnMaker) -> Design:
+    """A name in two parts, though in a short list either may be unique."""
+    rows = make.rows()
+    headers = make.choice(NAME_PARTS).split(",")
+    pools = [[make.word() for _ in range(rows * make.randint(1, 30))] for _ in headers]
+    parts = [
+        Column(name, make.choices(pool, k=rows)) for name, pool in zip(headers, pools, strict=True)
+    ]
+    make.shuffle(parts)
+    codes = [make.code(rows)] * (make.random() < 0.3)
+    others = make.measurements(rows) + make.categories(rows)
+    return Design(make.arranged(codes + parts, others), [tuple(parts), *zip(codes)])
+
+
 def _links(make: ColumnMaker) -> Design:
     """A row for each pairing of things of other tables. Often one side is unique by chance."""
     rows = make.choice([make.randint(4, 9), make.randint(5, 20), make.rows()])
@@ -78,6 +99,7 @@ def _links(make: ColumnMaker) -> Design:
         pairs.sort(key=lambda pair: (len(pair[0]), pair[0]))
     sides = [Column(side.name, [pair[at] for pair in pairs]) for at, side in enumerate(sides)]
     others = [*make.measurements(len(pairs)), *make.categories(len(pairs)), make.dates(len(pairs))]
+    others.append(Column(make.pick(QUANTITIES), [str(make.randint(1, 12)) for _ in pairs]))
     others = make.sample(others, min(make.randint(0, 3), len(others)))
     return Design([*sides, *others], [tuple(sides)])
 

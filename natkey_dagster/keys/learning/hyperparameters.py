@@ -14,7 +14,7 @@ class Hyperparameters:
     """The model averages this many, and each is scored on the tables that it left out."""
     trees: int = 40
     """Per member. Training and prediction take time in proportion."""
-    epochs: int = 8
+    epochs: int = 10
     without: tuple[str, ...] = ()
     """Some of PARTS."""
     kinds_from_authors: bool = False

@@ -10,7 +10,7 @@ from natkey_dagster.keys.learning.inputs import Inputs, as_matrix
 from natkey_dagster.keys.learning.linear import TrainingData
 
 HIDDEN = 64
-DECAY = 0.5
+DECAY = 1.0
 LEARNING_RATE = 0.002
 FEWEST_STEPS = 40
 """An epoch has at least about so many, however few the rows."""

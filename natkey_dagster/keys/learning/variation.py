@@ -14,7 +14,6 @@ from natkey_dagster.keys.measures.temporal import TEMPORAL
 from natkey_dagster.keys.ragged import mixed
 
 HIDDEN_SHARES = {"markup": 0.35, "history": 0.2, "context": 0.3}
-SLIPPED_SHARE = 0.25
 FEWEST_ROWS_FOR_A_SLIP = 5
 _BECOME_NULL = {
     "markup": (*MARKUP, "before_sections"),
@@ -41,22 +40,20 @@ def partly_hidden(examples: Examples) -> Examples:
 
 
 def with_slips(examples: Examples) -> Examples:
-    """In some tables, the last row's name becomes the first row's. A slip does not undo a key."""
-    is_slipped = pl.Series(lots(examples, draw=7) < SLIPPED_SHARE)
-    name = pl.col("global_keys").list.first()
-    slipped = examples.labels.select(
-        pl.when(is_slipped & (name.list.len() == 1)).then(name.list.first())
-    )
-    is_it = pl.col("position") == pl.lit(slipped.to_series().gather(examples.features["target"]))
-    is_it &= (pl.col("rows") >= FEWEST_ROWS_FOR_A_SLIP) & (pl.col("distinct") == pl.col("rows"))
+    """Copies of the tables that have a name for a key, in which the last row repeats the first
+    row's name. A slip does not undo a key."""
+    key = pl.col("global_keys").list.first()
+    names = examples.labels.select(pl.when(key.list.len() == 1).then(key.list.first())).to_series()
+    is_name = pl.col("position") == pl.lit(names.gather(examples.features["target"]))
+    is_name &= (pl.col("rows") >= FEWEST_ROWS_FOR_A_SLIP) & (pl.col("distinct") == pl.col("rows"))
     codes = pl.col("codes")
     changes = {name: pl.col(name) - 1 for name in ("distinct", "distinct_filled")}
     changes["codes"] = pl.concat_list(codes.list.head(codes.list.len() - 1), pl.lit(1, pl.Int32))
     features = examples.features.with_columns(
-        pl.when(is_it).then(changed).otherwise(name).alias(name)
-        for name, changed in changes.items()
+        pl.when(is_name).then(each).otherwise(name).alias(name) for name, each in changes.items()
     )
-    return Examples(examples.labels, features)
+    slipped = Examples(examples.labels.with_columns(pl.col("id") + " slipped"), features)
+    return slipped.where(np.isin(range(len(examples)), examples.features.filter(is_name)["target"]))
 
 
 def with_columns_moved(examples: Examples) -> Examples:
