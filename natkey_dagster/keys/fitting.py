@@ -1,5 +1,6 @@
 """Fit a key model to examples. Every part that feeds another is scored on tables it did not see."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.decision import Probabilities
-from natkey_dagster.keys.examples import AUTHORS, EXPORTS, USER, VARIED, Examples
+from natkey_dagster.keys.examples import AUTHORS, EXPORTS, HISTORIES, TABLES, USER, VARIED, Examples
 from natkey_dagster.keys.features import FEATURE_VERSION
 from natkey_dagster.keys.learning.choice import Choice
 from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
@@ -31,7 +32,7 @@ from natkey_dagster.keys.precedents import Likeness, Precedents
 from natkey_dagster.keys.ragged import Ragged
 from natkey_dagster.keys.scoring import KINDS, f1_of
 from natkey_dagster.keys.search import search
-from natkey_dagster.progress import track
+from natkey_dagster.progress import progress
 
 FEWEST_TABLES = 20
 MOVED_SHARE, SLIPPED_SHARE = 0.6, 0.2
@@ -41,7 +42,7 @@ KEY_WEIGHTS = {AUTHORS: 2.5, VARIED: 1.5, USER: 5.0}
 """How much a table counts, if not once."""
 KIND_WEIGHTS = KEY_WEIGHTS | {AUTHORS: 0.0, EXPORTS: 0.3}
 """The authors' labels often contradict the paper's definition of the kinds, and each other."""
-AUTHORS_KIND_WEIGHTS = KIND_WEIGHTS | {AUTHORS: 6.0}
+AUTHORS_KIND_WEIGHTS = dict.fromkeys((TABLES, HISTORIES, VARIED, EXPORTS), 0.1) | {AUTHORS: 3.0}
 
 
 def fit_model(
@@ -49,7 +50,17 @@ def fit_model(
 ) -> KeyModel:
     """With the shipped priors, unless others are given."""
     about, priors = about_training(examples, settings), priors or KeyModel.shipped().priors
-    steps = iter(track(range(3), "Fitting the key model"))
+    with progress("Fitting the key model", total=3) as advance:
+        return _fit(examples, settings, priors, about, advance)
+
+
+def _fit(
+    examples: Examples,
+    settings: Hyperparameters,
+    priors: Priors,
+    about: dict[str, Any],
+    advance: Callable[[float], None],
+) -> KeyModel:
     examples, originals = _varied(examples, settings)
     described, columns = examples.described, examples.described.columns
     tokens, own = Tokens(described), own_inputs(described)
@@ -60,29 +71,28 @@ def fit_model(
     def data(layout: Ragged, is_true: np.ndarray, of_tables: np.ndarray) -> TrainingData:
         return TrainingData(is_true, *map(layout.spread, (of_tables, folds[described.targets])))
 
-    next(steps)
     singles = data(columns, examples.is_in_key(of_several=False), weights)
     _check_variety(singles)
     known, is_part = own | priors.scores(tokens), examples.is_in_key(of_several=True)
     promise, of_columns, odds = Promise.cross_fit(
         described, tokens, known, singles, is_part, settings
     )
+    advance(1)
 
-    next(steps)
     found = search(described, odds)
     candidates, inputs = found.candidates, set_inputs(found, of_columns, odds)
     keys = data(candidates.tables, examples.is_key(candidates), weights)
     _check_variety(keys)
     choice, of_key = Choice.cross_fit(found, tokens, inputs, keys, settings)
+    advance(1)
 
-    next(steps)
     by_source = AUTHORS_KIND_WEIGHTS if settings.kinds_from_authors else KIND_WEIGHTS
     kind_weights = _weights(examples, by_source) * is_original
     are_global = data(candidates.tables, examples.is_key(candidates, "global"), kind_weights)
     are_global = are_global._replace(weights=are_global.weights * keys.is_true)
     kinds, of_global = Kinds.cross_fit(candidates, tokens, own, are_global)
+    advance(1)
 
-    next(steps, None)
     held_out = Probabilities(candidates, of_key, of_global)
     thresholds, about["held_out"] = _thresholds(examples, originals, held_out)
     precedents = Precedents(Likeness(), [], [], [])

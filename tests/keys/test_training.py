@@ -12,13 +12,15 @@ from typer.testing import CliRunner
 from natkey_dagster.cli.main import app
 from natkey_dagster.errors import HomeError
 from natkey_dagster.keys.examples import Examples
+from natkey_dagster.keys.labels import read_labels
 from natkey_dagster.keys.learning.hyperparameters import QUICK, Hyperparameters
 from natkey_dagster.keys.model import KeyModel
+from natkey_dagster.keys.synthetic_tables import made_up_exports
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.key_models import active_folder, active_key_model
 from natkey_dagster.store.tracking import tracking_uri
 from natkey_dagster.tables.jsonl import from_record
-from natkey_dagster.training.keys import datasets
+from natkey_dagster.training.keys import building, datasets
 from natkey_dagster.training.keys.labels import TrainingSet
 from natkey_dagster.training.keys.training import train
 
@@ -189,3 +191,11 @@ def test_evaluate_logs_one_comparable_run_per_method(home, with_small_base):
         "gain_ratios.json",
         "precision_recall.png",
     }
+
+
+def test_a_built_model_comes_with_its_examples(tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "made_up_exports", lambda: made_up_exports(48))
+    label_sets = read_labels(write(tmp_path / "crates.jsonl", map(crates, range(5))))
+    model = building.build(label_sets, tmp_path, QUICK)
+    assert KeyModel.load(tmp_path).about["tables"] == {"tables": 5, "exports": 48}
+    assert Examples.load(tmp_path).version == model.about["data_version"]

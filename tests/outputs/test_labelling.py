@@ -47,7 +47,7 @@ def test_what_is_no_answer(text):
         Answer.parse(text, 3)
 
 
-def test_the_least_certain_unlabelled_tables_come_first(home):
+def test_of_tables_with_different_headers_the_least_certain_comes_first(home):
     query = "SELECT page_title FROM current_keys WHERE model <> 'label' ORDER BY uncertainty DESC"
     assert queue(home) == [title for [title] in sql(home.root, query)]
     assert sorted(queue(home)) == ["Birds", "Cups"]
