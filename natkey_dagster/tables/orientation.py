@@ -17,6 +17,7 @@ FEWEST_PAIRS = 4
 ROW_LIKENESS, ROW_LEAD = 0.55, 0.25
 """In a transposed table this share of the cells look like the next in their row, and that is so
 much more than the share that look like the next in their column."""
+PHRASE_LEAD = 0.3
 
 _DIGITS = re.compile(r"\d+")
 _YEARS = re.compile(r"(1[89]|20)\d\d([-–/] ?\d+)?")
@@ -33,7 +34,7 @@ def orientation_of(table: Table) -> Orientation:
     if len(rows) < 2:
         return "upright"
     is_by_year = table.header and all(map(_YEARS.fullmatch, table.header[-1][1:4]))
-    if not is_by_year and _is_transposed(table, rows):
+    if not is_by_year and (_is_transposed(table, rows) or _is_checklist(table, rows)):
         return "transposed"
     return "matrix" if table.header and _is_matrix(table, rows) else "upright"
 
@@ -93,6 +94,26 @@ def _is_transposed(table: Table, rows: list[list[str]]) -> bool:
     return along_rows - along_columns >= ROW_LEAD and key_row(table) is not None
 
 
+def _is_checklist(table: Table, rows: list[list[str]]) -> bool:
+    """Most cells are one of two words, such as yes and no, so their look tells nothing. What is
+    checked is described in more words than the things that it is checked for."""
+    first = _stub_width(table)
+    cells = [text for row in rows for text in row[first : first + SAMPLED_COLUMNS] if text]
+    marks = [count for text, count in Counter(cells).most_common(2) if _LOOKS[text] == "a1"]
+    if not table.header or not cells or 2 * sum(marks) <= len(cells):
+        return False
+    stubs, names = [row[first - 1] for row in rows], table.header[-1][first:]
+    is_described = _share_of_phrases(stubs) >= _share_of_phrases(names) + PHRASE_LEAD
+    return is_described and key_row(table) is not None
+
+
+def _share_of_phrases(texts: list[str]) -> float:
+    """Unlike a name, a phrase goes on in lower case. An ending that all share names a class."""
+    endings = {text.rpartition(" ")[2] for text in texts if " " in text}
+    phrases = sum(map(str.islower, endings))
+    return phrases / len(texts) if phrases > 1 else 0
+
+
 def _is_matrix(table: Table, rows: list[list[str]]) -> bool:
     """The header counts on, as years and rounds do, or it names the rows' own things."""
     first = _stub_width(table)
@@ -104,7 +125,16 @@ def _is_matrix(table: Table, rows: list[list[str]]) -> bool:
             return True
         if sum(bool(row[0]) and row[0] in names for row in rows) >= max(2, 0.7 * len(rows)):
             return True
-    return _has_empty_diagonal(table.entity_rows, table.width)
+    return _has_two_stubs(table, rows) or _has_empty_diagonal(table.entity_rows, table.width)
+
+
+def _has_two_stubs(table: Table, rows: list[list[str]]) -> bool:
+    """Under an empty corner, two columns of words name the rows, and short cells follow."""
+    if table.width < 5 or any(table.header[0][:2]):
+        return False
+    cells = [text for row in rows for text in row[2:]]
+    is_named = all(_LOOKS[text][:1] == "a" for row in rows[-3:] for text in row[:2])
+    return is_named and sum(not text[:1].isdigit() for text in cells) > 0.8 * len(cells)
 
 
 def _has_empty_diagonal(rows: list[list[str]], width: int) -> bool:

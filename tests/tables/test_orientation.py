@@ -61,3 +61,16 @@ def test_matrices(matrix):
 )
 def test_all_else_is_upright(upright):
     assert orientation_of(upright) == "upright"
+
+
+def test_a_checklist_is_transposed_where_its_rows_are_described_and_its_columns_named():
+    features = ["Night sailings", "Car deck", "Step-free access"]
+    boats, marks = ["Petrel", "Skua", "Grey Heron"], [["Yes", "No", "Yes"]] * 3
+    by_feature = Table([[n, *m] for n, m in zip(features, marks, strict=True)], [["", *boats]])
+    by_boat = Table([[n, *m] for n, m in zip(boats, marks, strict=True)], [["", *features]])
+    assert (orientation_of(by_feature), orientation_of(by_boat)) == ("transposed", "upright")
+
+
+def test_two_columns_of_names_under_an_empty_corner_head_a_matrix():
+    rows = [["Stop", "voiced", "b", "d", "g"], ["Stop", "voiceless", "p", "", "k"]]
+    assert orientation_of(Table(rows, [["", "", "Lips", "Teeth", "Palate"]])) == "matrix"
