@@ -29,10 +29,7 @@ def catch_up(instance: dg.DagsterInstance, home: Home) -> int:
 class Recorder:
     def __init__(self, instance: dg.DagsterInstance, home: Home) -> None:
         self.instance, self.now = instance, HomeState(home)
-        self._reported = Reported(instance)
-
-    def made_in(self, run_id: str) -> set[str]:
-        return {asset for asset, each in self._reported.latest.items() if each.run_id == run_id}
+        self.reported = Reported(instance)
 
     def report(self, assets: Collection[str], but: State | None = None) -> int:
         count = 0
@@ -51,7 +48,7 @@ class Recorder:
             for state, metadata in zip(states, metadata_of(self.now, states), strict=True):
                 tags = self.tags(state)
                 yield dg.AssetMaterialization(asset, None, metadata, state.key, tags)
-            self._reported.renew(asset)
+            self.reported.renew(asset)
             for result in check_results(self.now, asset):
                 yield dg.AssetCheckEvaluation(
                     dg.AssetKey(asset),
@@ -78,17 +75,17 @@ class Recorder:
     def _pointer(self, state: State, name: str, used: str) -> int:
         """Dagster judges a partitioned input by its events after this one, not by its version."""
         is_past = name in BY_NAME and not state.partition and used != self.now.overall_version(name)
-        latest = None if is_past else self._reported.latest.get(name)
+        latest = None if is_past else self.reported.latest.get(name)
         return latest.storage_id if latest else _FIRST_EVENT
 
     def _unreported(self, asset: str) -> list[State]:
         if asset in STEPS and self.now.home.is_locked(lock_name(asset)):
             return []
-        reported, states = self._reported.signatures(asset), self.now.states(asset)
+        reported, states = self.reported.signatures(asset), self.now.states(asset)
         if asset == STAGES[0].name:
             reported = self._list_partitions(reported)
         if asset in STEPS and not states and any(reported.values()):
-            self._reported.wipe([asset])
+            self.reported.wipe([asset])
         return [state for state in states if reported.get(state.key) != state.signature]
 
     def _list_partitions(self, reported: Signatures) -> Signatures:
@@ -100,5 +97,5 @@ class Recorder:
             return reported
         for partition in forgotten:
             self.instance.delete_dynamic_partition(PARTITIONS, str(partition))
-        self._reported.wipe(BY_NAME)
+        self.reported.wipe(BY_NAME)
         return {}

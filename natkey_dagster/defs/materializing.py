@@ -17,6 +17,7 @@ from natkey_dagster.store.writing import CatalogueError
 from natkey_dagster.training.receipts import Facts, make
 
 Results = Iterator[dg.MaterializeResult | dg.AssetCheckResult]
+STATUS, MADE = "status", dg.MetadataValue.text("made")
 
 
 def materializing(
@@ -36,13 +37,17 @@ def materializing(
         state = next((each for each in recorder.now.states(asset) if each.key == key), None)
         if state is None:
             raise NatkeyError(f"{asset} lacks part of a load. Materialize the assets before it.")
-        recorder.report({asset} | (ancestors(asset) - recorder.made_in(context.run.run_id)), state)
+        earlier = recorder.reported.by_run(context.run.run_id, ancestors(asset))
+        if any(each.metadata.get(STATUS) == MADE for each in earlier.values()):
+            # It may have been made in the same pass as one of those.
+            is_new |= recorder.reported.signatures(asset).get(key) != state.signature
+        recorder.report({asset} | (ancestors(asset) - earlier.keys()), but=state)
         (metadata,) = metadata_of(recorder.now, [state])
         checks = list(check_results(recorder.now, asset))
     if not is_new:
         context.log.info(f"{asset} is up to date.")
     yield dg.MaterializeResult(
-        metadata={"status": "made" if is_new else "up to date"} | metadata,
+        metadata={STATUS: MADE if is_new else "up to date"} | metadata,
         check_results=checks,
         data_version=dg.DataVersion(state.provenance.data_version),
         tags=recorder.tags(state),

@@ -23,6 +23,14 @@ class Reported:
             if (latest := record.asset_entry.last_materialization_record)
         }
 
+    def by_run(self, run_id: str, assets: Collection[str]) -> dict[str, dg.AssetMaterialization]:
+        """The latest materializations of these assets, where that run made them."""
+        return {
+            asset: record.asset_materialization
+            for asset, record in self.latest.items()
+            if asset in assets and record.run_id == run_id and record.asset_materialization
+        }
+
     def renew(self, asset: str) -> None:
         (self.latest[asset],) = self._instance.fetch_materializations(dg.AssetKey(asset), 1).records
 

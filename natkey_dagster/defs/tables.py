@@ -5,7 +5,7 @@ import dagster as dg
 from natkey_dagster.defs.declaring import declared
 from natkey_dagster.defs.materializing import Results, materializing
 from natkey_dagster.defs.resources import DumpResource, HomeResource
-from natkey_dagster.defs.states import PARTITIONS
+from natkey_dagster.defs.states import PARTITIONS, ancestors
 from natkey_dagster.pipeline.engine.graph import upstream
 from natkey_dagster.pipeline.engine.provenance import WAREHOUSE
 from natkey_dagster.pipeline.engine.runner import advance
@@ -16,6 +16,7 @@ from natkey_dagster.pipeline.stages import STAGES, dump_files, extracted_tables
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store.partition import Partition
 from natkey_dagster.store.views import views
+from natkey_dagster.training.steps import STEPS
 
 DUMP_DATES = dg.DynamicPartitionsDefinition(name=PARTITIONS)
 TAKE_FILES = (dump_files.STAGE, extracted_tables.STAGE)
@@ -46,12 +47,22 @@ def _asset_of(stage: Stage) -> dg.AssetsDefinition:
                     opened, partition, dump.request(opened, partition), workers
                 )
                 stages = [*upstream(stage), stage]
-            worked = [advance(opened, partition, each, workers, dump.refresh) for each in stages]
+            along = _ready_along(context)
+            worked = [
+                advance(opened, partition, each, workers, dump.refresh, along) for each in stages
+            ]
             return is_loaded or worked[-1]
 
         yield from materializing(context, opened, work)
 
     return stage_asset
+
+
+def _ready_along(context: dg.AssetExecutionContext) -> list[Stage]:
+    """The run's stages that may share this one's pass: those that wait for no training in it."""
+    selected = {key.to_user_string() for key in context.job_def.asset_layer.executable_asset_keys}
+    awaited = (selected & STEPS.keys()) - ancestors(context.asset_key.to_user_string())
+    return [each for each in STAGES if each.name in selected and not awaited & ancestors(each.name)]
 
 
 @dg.asset(

@@ -52,6 +52,7 @@ def test_each_stage_goes_stale_with_its_input_and_then_holds_new_rows(
         rows = ledger_of(home).files.read(stage.outputs[0])
         assert not rows.equals(old_rows), stage.name
         assert version(instance, stage.name) != old_version
+        assert latest(instance, stage.name).metadata["status"].value == "made"
         assert latest(instance, stage.name).metadata["dagster/row_count"].value == len(rows)
     assert latest(instance, "warehouse").metadata["dagster/row_count"].value == 3
     assert stale(instance, FIRST) == set()
