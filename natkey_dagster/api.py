@@ -28,7 +28,16 @@ def read_tables(source: Any, *, templates: PathName | Iterable[PathName] = ()) -
     """The tables of a file (a dump, wikitext, HTML, CSV, .xlsx, Parquet, JSON), folder or frame.
 
     Of a dump, these are the tables of each page's last revision. Each remembers its history, which
-    `find_keys` then uses. `templates` are dumps with more Template and Module pages.
+    `find_keys` then uses.
+
+    Args:
+        source: A path, or a Polars or pandas frame.
+        templates: Dumps with more Template and Module pages.
+
+    Example:
+        >>> from natkey_dagster.sample import DUMP
+        >>> natkey.read_tables(DUMP)[0].column_names[:2]
+        ['Island', 'Area (km²)']
     """
     if not isinstance(source, str | PathLike):
         return _as_tables(source)
@@ -44,7 +53,15 @@ def find_keys(
 ) -> list["Prediction"]:
     """One prediction for each table, from the home's model or else the shipped one.
 
-    `tables` is a path, a table, a Polars or pandas frame, or an iterable of them.
+    Args:
+        tables: A path, a table, a Polars or pandas frame, or an iterable of them.
+        min_precision: Give only keys of which at least this share is right, from 0 to 1.
+        home: The home's folder. By default `$NATKEY_HOME`, or `./natkey-home`.
+
+    Example:
+        >>> films = natkey.Table([["2001", "Salt Road"], ["2001", "Long Tide"]], [["Year", "Film"]])
+        >>> natkey.find_keys(films)[0].key.columns
+        (1,)
     """
     from natkey_dagster.pipeline.find_keys import find
     from natkey_dagster.store.home import Home
@@ -59,7 +76,15 @@ def find_relations(
 ) -> list[list["Relation"]]:
     """For each table, the relations between its columns, from the home's model or the shipped one.
 
-    `with_page` adds those between a column and the table's page, which stands as None.
+    Args:
+        tables: As for `find_keys`.
+        home: The home's folder. By default `$NATKEY_HOME`, or `./natkey-home`.
+        with_page: Add those between a column and the table's page, which stands as None.
+
+    Example:
+        >>> rows = [["France", "Paris"], ["Peru", "Lima"], ["Kenya", "Nairobi"]]
+        >>> natkey.find_relations(natkey.Table(rows, [["Country", "Capital"]]))[0][0].relation
+        'http://dbpedia.org/ontology/capital'
     """
     from natkey_dagster.pipeline import find_relations as finding
     from natkey_dagster.store.home import Home
@@ -83,7 +108,26 @@ def run(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> None:
-    """What `natkey run` does, without recording the run in Dagster."""
+    """Follow the tables of dump files through their revisions, and store all results in a home.
+
+    This is `natkey run`. Dagster's graph learns of it when that is next opened.
+
+    Args:
+        dumps: Export XML files of one wiki and date, possibly compressed.
+        home: The home's folder. By default `$NATKEY_HOME`, or `./natkey-home`.
+        wiki: By default the files' `dbname`, or the wiki in their names.
+        date: The dump date. By default that in the files' names, or of their newest revision.
+        templates: Dumps of which only the Template and Module pages are read.
+        complete: The date's files hold every page, so that all others are gone.
+        refresh: Apply new models and code to all tables, not only to those that change.
+        yes: Go on where `natkey run` would ask, as before a dump removes much of a wiki.
+        workers: Local processes. By default as many as the work can use.
+        scheduler: The address of a Dask scheduler to work on instead.
+
+    Example:
+        >>> from natkey_dagster.sample import DUMP
+        >>> natkey.run(DUMP)
+    """
     from natkey_dagster.pipeline.engine.workers import Workers
     from natkey_dagster.pipeline.ingest.request import Request
     from natkey_dagster.pipeline.running import partitions_for, run_partition
@@ -103,15 +147,19 @@ def run(
 
 
 def connect(home: PathName | None = None) -> "DuckDBPyConnection":
-    """A read-only DuckDB connection to a home's views, such as `current_keys`."""
+    """A read-only DuckDB connection to a home's views, such as `current_keys`.
+
+    Args:
+        home: The home's folder. By default `$NATKEY_HOME`, or `./natkey-home`.
+
+    Example:
+        >>> natkey.connect().sql("SELECT count(*) FROM current_keys").fetchone()
+        (11,)
+    """
     from natkey_dagster.store import warehouse
     from natkey_dagster.store.home import Home
 
     return warehouse.connect(Home.at(home))
-
-
-def _paths(given: PathName | Iterable[PathName]) -> tuple[Path, ...]:
-    return tuple(map(Path, [given] if isinstance(given, str | PathLike) else given))
 
 
 def frame(
@@ -151,6 +199,10 @@ def collect(table_id: str, home: PathName | None = None) -> "pl.DataFrame":
     from natkey_dagster.store.home import Home
 
     return collected(Home.at(home), table_id)
+
+
+def _paths(given: PathName | Iterable[PathName]) -> tuple[Path, ...]:
+    return tuple(map(Path, [given] if isinstance(given, str | PathLike) else given))
 
 
 @dataclass(slots=True)

@@ -198,8 +198,10 @@ def test_the_manuals_cells_are_read_as_it_says():
         assert [str(each or "") for each in value[1:4]] == rest
 
 
-@pytest.mark.parametrize("function", [frame, collect])
+@pytest.mark.parametrize("function", [name for name in natkey_dagster.__all__ if name.islower()])
 def test_the_examples_in_docstrings_work(function, sample_home, monkeypatch):
     monkeypatch.setenv("NATKEY_HOME", str(sample_home))
-    (example,) = doctest.DocTestFinder().find(function, globs={"natkey": natkey_dagster})
-    assert doctest.DocTestRunner().run(example) == (0, 1)
+    text, names = getattr(natkey_dagster, function).__doc__, {"natkey": natkey_dagster}
+    example = doctest.DocTestParser().get_doctest(text, names, function, None, None)
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert (failed, tried > 0, "Args:" in text) == (0, True, True)
