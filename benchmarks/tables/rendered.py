@@ -22,7 +22,7 @@ from typing import Any
 import lxml.html
 
 from benchmarks.data import DATA
-from benchmarks.templates.modules import add_options, real_pages
+from benchmarks.templates.modules import IN_BULGARIAN, add_options, real_pages
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.html import read_html
 from natkey_dagster.tables.table import Table
@@ -104,8 +104,7 @@ def main() -> None:
     add_options(parser, is_required=False)
     options = parser.parse_args()
     pages = real_pages(*options.modules) if options.modules else {}
-    # Convert's subpages name their units in Bulgarian.
-    english = WikiTemplates({title: pages[title] for title in pages.keys() - {"Module:Convert"}})
+    english = WikiTemplates({title: pages[title] for title in pages.keys() - IN_BULGARIAN})
     totals: dict[str, Counter[str]] = {"all tables": Counter(), "data on the page": Counter()}
     for page in pages_of(options.part):
         tables = zip(read_html(page["html"]), is_from_elsewhere(page["html"]), strict=True)

@@ -40,7 +40,7 @@ KINDS = {
     "convert": "convert|cvt",
     "dts": "dts|date table sorting",
     "nts": "nts|number table sorting",
-    "flags": "flag|flagicon|(?-i:[A-Z]{3})",
+    "flags": "flag|flagicon|(?-i:(?!URL|IPA)[A-Z]{3})",
 }
 STAND_IN = "({{{1|}}}{{{2|}}})"
 TITLE = "Example"
@@ -65,6 +65,36 @@ def real_calls(pages: dict[str, str]) -> dict[str, list[str]]:
     expander = expander_of(pages)
     calls["flags"] = {call for call in calls["flags"] if not missing(run(expander, call), pages)}
     return {kind: sorted(found) for kind, found in calls.items()}
+
+
+def made_up_calls(count: int = 100) -> dict[str, list[str]]:
+    """For the two modules that those pages hardly call."""
+    generator, codes = random.Random(0), ["AFG", "AUS", "CHN", "IND", "JPN", "PAK", "TUR", "USA"]
+
+    def call(head: str, options: list[str], fields: str) -> str:
+        teams = generator.sample(codes, generator.randint(2, 8))
+        parts = generator.sample(options, 2)
+        for at, team in enumerate(teams, 1):
+            parts += [f"team{at}={team}", f"name_{team}={{{{flag|{team}}}}}"]
+            parts += [f"{field}_{team}={generator.randrange(12)}" for field in fields.split()]
+        return "{{" + "\n|".join([head, *parts]) + "}}"
+
+    league = [
+        "update=complete",
+        "show_GR=yes",
+        "result1=Q|col_Q=green1|text_Q=Final",
+        "winpoints=2",
+    ]
+    medals = ["caption=Medals", "host=IND", "team=Club", "show_limit=3", "hide_totals=yes"]
+    return {
+        "Sports table, made up": [
+            call("#invoke:Sports table|main|style=WDL", league, "win draw loss gf ga")
+            for _ in range(count)
+        ],
+        "Medals table, made up": [
+            call("Medals table", medals, "gold silver bronze") for _ in range(count)
+        ],
+    }
 
 
 def expander_of(pages: dict[str, str]) -> Expander:
@@ -95,16 +125,16 @@ def with_stand_ins(pages: dict[str, str], calls: list[str]) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
-    parser.add_argument("--part", choices=["development", "held-out"], default="development")
+    parser.add_argument("--part", choices=["development", "held-out", "all"], default="development")
     parser.add_argument("--size", type=int, default=300, help="the most calls of one kind")
     parser.add_argument("--differences", action="store_true")
     options = parser.parse_args()
     pages, samples = real_pages(*options.modules), {}
     # MediaWiki expands a text as a preview, and modules then add warnings for the editor.
     pages = {title: text.replace("{{REVISIONID}}", "-") for title, text in pages.items()}
-    for kind, calls in real_calls(pages).items():
-        is_held_out = options.part == "held-out"
-        part = [call for call in calls if zlib.crc32(call.encode()) % 2 == is_held_out]
+    for kind, calls in (real_calls(pages) | made_up_calls()).items():
+        wanted = {"development": [0], "held-out": [1], "all": [0, 1]}[options.part]
+        part = [call for call in calls if zlib.crc32(call.encode()) % 2 in wanted]
         samples[kind] = random.Random(0).sample(part, min(options.size, len(part)))
     everything = [call for calls in samples.values() for call in calls]
     pages = with_stand_ins(pages, everything)

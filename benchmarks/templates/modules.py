@@ -11,6 +11,8 @@ from pathlib import Path
 from benchmarks.data import DATA
 from natkey_dagster.dumps.templates import TemplatePages
 
+IN_BULGARIAN = {"Module:Convert", "Module:Sports table"}
+"""These must be of the same age as their subpages, and so show Bulgarian words."""
 WRAPPERS = {
     "Episode table": "Episode table|main",
     "Episode table/part": "Episode table|part",
@@ -57,8 +59,9 @@ def real_pages(english: Path, bulgarian: Path) -> dict[str, str]:
             pages[f"Module:{name}"] = path.read_text()
     for path in sorted(english.glob("Module:*.lua")):
         pages[path.stem.rpartition("_")[0].replace("_", "/")] = path.read_text()
-    for name in ("Convert", "Sports table"):  # These must be of the same age as their subpages.
-        pages[f"Module:{name}"] = (bulgarian / f"{name}.lua").read_text()
+    for title in IN_BULGARIAN:
+        pages[title] = (bulgarian / f"{title.removeprefix('Module:')}.lua").read_text()
+    pages = {title: text.replace("Модул:", "Module:") for title, text in pages.items()}
     pages["Module:Lang"] = LANG
     pages |= {f"Template:{name}": f"{{{{#invoke:{call}}}}}" for name, call in WRAPPERS.items()}
     return pages | {f"Template:{a}": f"#REDIRECT [[Template:{b}]]" for a, b in REDIRECTS.items()}

@@ -21,6 +21,7 @@ _FAILED = "failed"
 _ERROR_TAG = r'<(strong|span|p|div)\s(?:[^<>]*?\s)?class="(?:[^"<>]*?\s)?error[\s"]'
 _ERROR = re.compile(_ERROR_TAG)
 _ERROR_ELEMENT = re.compile(_ERROR_TAG + r"(?:[^<]++|<(?!/\1>))*+(?:</\1>)?")
+_NOTE = re.compile(r'<sup class="[^"<>]*Inline-Template(?:[^<]++|<(?!/?sup))*+</sup>')
 _UNSEEN = re.compile(r"<[A-Za-z][^<>]*+>|\[\[(?:Category|File|Image):[^\[\]]*+\]\]")
 
 
@@ -78,7 +79,12 @@ def shown_reason(text: str) -> str | None:
     if DELIMITER in text:
         for failure in failures_in(_UNSEEN.sub("", text)):
             return failure.passed_on
-    return ERROR if has_error(text) else None
+    if "error" not in text:
+        return None
+    # A small note beside a value is a warning, which readers of tables drop. Alone, it is an error.
+    rest, notes = _NOTE.subn("", text)
+    is_error = has_error(rest) or (notes and not _UNSEEN.sub("", rest).strip())
+    return ERROR if is_error else None
 
 
 def without_failures(text: str) -> str:

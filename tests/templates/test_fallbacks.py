@@ -11,6 +11,7 @@ FAILING = {
     "Module:Item": "return {main = function() return pcall(mw.wikibase.getEntity) end}",
     "Template:Sum": "{{#expr:{{{1}}} + }}",
     "Template:Scold": '<span class="error">Give a date</span>',
+    "Template:Note": '<sup class="Inline-Template">[bad]</sup>[[Category:Note errors]]',
     "Template:Loop": "x{{loop}}",
     "Template:Double": "{{{1}}}{{{1}}}",
     "Template:Bomb": "{{double|" * 40 + "x" + "}}" * 40,
@@ -24,6 +25,7 @@ REASONS = {
     "Item": "Wikidata",
     "Sum": "error",
     "Scold": "error",
+    "Note": "error",
     "Loop": "limit",
     "Bomb": "limit",
 }

@@ -44,6 +44,9 @@ local function parse(text)
 		uri.authority, uri.userInfo, uri.hostPort = authority, take(authority, '^([^@]*)@')
 		uri.port, uri.host = take(uri.hostPort, ':(%d+)$')
 	end
+	uri.user, uri.password = (uri.userInfo or ''):match('^([^:]+):?(.*)')
+	uri.relativePath = uri.path .. (uri.queryString and '?' .. uri.queryString or '')
+		.. (uri.fragment and '#' .. uri.fragment or '')
 	uri.port, uri.query = tonumber(uri.port or ''), uri.queryString and parse_query(uri.queryString)
 	return uri
 end
