@@ -39,7 +39,7 @@ UNARY = "- + not abs floor ceil trunc sqrt ln exp sin"
 TIMES = [
     "Y-N-D", "D M Y", "M D, Y", "M Y", "Y-N", "N/D/Y", "Y/N/D", "D.N.Y", "Y-N-D 13:05",
     "Y-N-D +D days", "D M Y -N months", "Y-N-D + 1 year", "M Dth Y", "Y-N-DT01:02:03Z",
-    "Y-N-D 7:30 pm",
+    "Y-N-D 7:30 pm", "Y-N-D 19:00 UTC+2", "D M Y 20:45 CEST", "Y-N-D 01:00 -03:30",
 ]  # fmt: skip
 PATTERN_ITEMS = [
     "a", "é", ".", "%a", "%A", "%d", "%s", "%w", "%p", "%u", "[a-c]", "[^é%d]", "[%S,]", "%.",

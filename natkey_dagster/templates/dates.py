@@ -35,7 +35,7 @@ _SHIFT = re.compile(
     r"(?:([+-]*+) *+([0-9]{1,12})|(next|last) ) *+"
     r"(sec(?:ond)?|min(?:ute)?|hour|day|week|fortnight|month|year)s?\b( ago\b)?"
 )
-_ZONE = re.compile(r"\(?(?:utc|gmt|z)?([+-])([0-9]{1,2}):?([0-9]{2})?\)?|\(?(?:utc|gmt|z)\b\)?")
+_ZONE = re.compile(r"\(?(?:gmt)?([+-])([0-9]{1,2}):?([0-9]{2})?\)?|\(?(?:utc|gmt|z)\b\)?")
 _WORD = re.compile(
     r"(?:now|(today|midnight|yesterday|tomorrow)|(?:mon|tue|wed|thu|fri|sat|sun)\w*)\b"
 )
@@ -74,6 +74,8 @@ class _Reading:
         self.date: dict[str, int] = {}
         self._clock: int | None = None
         self._months = self._seconds = 0
+        self._zones: list[int] = []
+        """Only the first counts, so UTC+2 is UTC."""
 
     def take(self, text: str) -> int:
         """Note what the text begins with, and return the length of that."""
@@ -99,9 +101,9 @@ class _Reading:
             self._clock = self._clock or 0 if found[1] else self._clock
         elif found := _ZONE.match(text):
             sign, hours, minutes = found.groups("0")
-            self._seconds -= (int(hours) * 3600 + int(minutes) * 60) * (-1 if sign == "-" else 1)
+            self._zones.append((int(hours) * 3600 + int(minutes) * 60) * (-1 if sign == "-" else 1))
         elif (found := _NAME.match(text)) and found[0] in _ZONE_HOURS:
-            self._seconds -= int(_ZONE_HOURS[found[0]] * 3600)
+            self._zones.append(int(_ZONE_HOURS[found[0]] * 3600))
         else:
             raise ValueError(text)
         return found.end()
@@ -124,7 +126,7 @@ class _Reading:
             clock = 0 if self.date else (now() - EPOCH).seconds
         start = _day(year, month, day)
         shifted = _day(start.year, start.month + self._months, start.day)
-        return shifted + timedelta(seconds=clock + self._seconds)
+        return shifted + timedelta(seconds=clock + self._seconds - sum(self._zones[:1]))
 
 
 def _date_at_start(text: str) -> re.Match[str] | None:

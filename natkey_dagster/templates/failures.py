@@ -21,7 +21,9 @@ _FAILED = "failed"
 _ERROR_TAG = r'<(strong|span|p|div)\s(?:[^<>]*?\s)?class="(?:[^"<>]*?\s)?error[\s"]'
 _ERROR = re.compile(_ERROR_TAG)
 _ERROR_ELEMENT = re.compile(_ERROR_TAG + r"(?:[^<]++|<(?!/\1>))*+(?:</\1>)?")
-_NOTE = re.compile(r'<sup class="[^"<>]*Inline-Template(?:[^<]++|<(?!/?sup))*+</sup>')
+_NOTE = re.compile(
+    r'<sup class="[^"<>]*Inline-Template(?:[^<]++|<(?!/?sup))*+</sup>|<span class="error"></span>'
+)
 _UNSEEN = re.compile(r"<[A-Za-z][^<>]*+>|\[\[(?:Category|File|Image):[^\[\]]*+\]\]")
 
 
@@ -74,16 +76,21 @@ def check_known(text: str) -> str:
     return text
 
 
+def seen_part(text: str) -> str:
+    """Roughly: without tags, files and categories."""
+    return _UNSEEN.sub("", text)
+
+
 def shown_reason(text: str) -> str | None:
     """Why a reader would see a failure in this text, if they would."""
     if DELIMITER in text:
-        for failure in failures_in(_UNSEEN.sub("", text)):
+        for failure in failures_in(seen_part(text)):
             return failure.passed_on
     if "error" not in text:
         return None
     # A small note beside a value is a warning, which readers of tables drop. Alone, it is an error.
     rest, notes = _NOTE.subn("", text)
-    is_error = has_error(rest) or (notes and not _UNSEEN.sub("", rest).strip())
+    is_error = has_error(rest) or (notes and not seen_part(rest).strip())
     return ERROR if is_error else None
 
 

@@ -18,7 +18,7 @@ class Language:
 
     def __init__(self, code: str) -> None:
         self.code = "en" if code in _ENGLISH else code
-        self._group, self._point = _setting("separators", self.code) or ",."
+        self._group, self._point = tuple(_setting("separators", self.code) or ",.")
         self._shortest_grouped = int(_setting("shortest_grouped", self.code) or 4)
         zero = ord(_setting("zero", self.code) or "0")
         self._digits = {ord("0") + digit: zero + digit for digit in range(10)}

@@ -1,5 +1,6 @@
 import pytest
 
+NOTE = '<sup class="Inline-Template">[bad]</sup>[[Category:Note errors]]'
 FAILING = {
     "Template:Lost": "<b>{{Gone|{{{1}}}}}</b>",
     "Template:Needs": "{{#invoke:Needs|main}}",
@@ -11,7 +12,7 @@ FAILING = {
     "Module:Item": "return {main = function() return pcall(mw.wikibase.getEntity) end}",
     "Template:Sum": "{{#expr:{{{1}}} + }}",
     "Template:Scold": '<span class="error">Give a date</span>',
-    "Template:Note": '<sup class="Inline-Template">[bad]</sup>[[Category:Note errors]]',
+    "Template:Note": NOTE,
     "Template:Loop": "x{{loop}}",
     "Template:Double": "{{{1}}}{{{1}}}",
     "Template:Bomb": "{{double|" * 40 + "x" + "}}" * 40,
@@ -43,6 +44,16 @@ def test_a_call_that_fails_keeps_its_canonical_text(wiki, name, reason):
 def test_a_failure_that_no_reader_sees_is_no_failure(wiki):
     own = wiki(FAILING, Safe='{{#iferror:{{broken}}|none}} <b title="{{gone}}">b</b>')
     assert own.run("{{safe}}").startswith("none")
+
+
+def test_a_value_outlives_a_warning_beside_it(wiki):
+    own = wiki(FAILING, Warn=f'7 m{NOTE}<span class="error"></span>')
+    assert own.run("{{warn}}").startswith("7 m")
+
+
+def test_a_module_may_ask_for_the_pages_item_if_it_shows_what_was_written(wiki):
+    body = "return {main = function(f) return mw.wikibase.getEntity() or f.args[1] .. '°N' end}"
+    assert wiki({"Module:Place": body}).run("{{#invoke:Place|main|56}}") == "56°N"
 
 
 def test_a_table_outlives_a_failure_in_one_cell(wiki):

@@ -72,7 +72,7 @@ class _Runner:
         lines = _lines_above(source, pieces)
         looked_up = set() if is_table else self._keep_builders(pieces)
         expansion = run_calls(pieces, self._expander)
-        tables = []
+        tables: list[Table] = []
         ends = list(accumulate(map(len, expansion.pieces)))
         for start, table in self._own_tables(source, expansion, is_table):
             is_first = is_table and not tables
@@ -98,7 +98,8 @@ class _Runner:
         """Without those that the scan found within the source, which are sources of their own."""
         found = self._tables_in(expansion, source.endswith("|}") and is_table)
         inner = self._extents(source)[1:] if len(found) > 1 else []
-        covered, nested = 0, []
+        covered = 0
+        nested: list[Table] = []
         for start, end in inner:
             if start >= covered:
                 own = run_calls(split_at_calls(mark_tags(source[start:end])), self._expander)

@@ -6,9 +6,9 @@ local ask = host.ask
 local function nothing() end
 
 -- A library whose every function ends the call, which then falls back.
-function host.out_of_reach(reason)
+function host.unsupported()
 	return setmetatable({}, { __index = function()
-		return function() ask('give_up', reason) end
+		return function() ask('give_up', 'unsupported') end
 	end })
 end
 
@@ -17,8 +17,16 @@ for _, name in ipairs({ 'html', 'language', 'message', 'site', 'text', 'title', 
 	LIBRARIES[name] = host.load('mw/' .. name)
 end
 
-function LIBRARIES.wikibase()
-	return host.out_of_reach('Wikidata')
+-- Without an id, a function is about the page's own item. Python lets it seem to have none.
+function LIBRARIES.wikibase(_, call)
+	return setmetatable({}, { __index = function()
+		return function(id)
+			if id ~= nil then
+				ask('give_up', 'Wikidata')
+			end
+			return ask('own_item', call.frame)
+		end
+	end })
 end
 
 function LIBRARIES.hash()
@@ -29,7 +37,7 @@ function LIBRARIES.ext(_, call)
 	local function expr(expression)
 		return ask('call_function', call.frame, '#expr', { tostring(expression) })
 	end
-	return { data = host.out_of_reach('unsupported'), ParserFunctions = { expr = expr } }
+	return { data = host.unsupported(), ParserFunctions = { expr = expr } }
 end
 
 local function clone(value, seen)

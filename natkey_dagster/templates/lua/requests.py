@@ -5,8 +5,8 @@ Each public method is a request. A ValueError, or one for a wrong type, becomes 
 
 from typing import TYPE_CHECKING, NoReturn
 
-from natkey_dagster.templates import brackets, failures
-from natkey_dagster.templates.failures import CallError, ExhaustedError
+from natkey_dagster.templates import brackets
+from natkey_dagster.templates.failures import CallError
 from natkey_dagster.templates.frames import SPACE, Frame
 from natkey_dagster.templates.functions.times import show_time
 from natkey_dagster.templates.language import language_of
@@ -41,7 +41,7 @@ class Requests:
 
     def parent(self, frame: int) -> int | None:
         parent = self._frames[frame].parent
-        return parent and self._added(parent)
+        return self._added(parent) if parent else None
 
     def child(self, frame: int, title: str | None, values: Values) -> int:
         parent = self._frames[frame]
@@ -118,7 +118,7 @@ class Requests:
 
     def give_up(self, reason: str) -> NoReturn:
         """No module can catch this."""
-        raise ExhaustedError if reason == failures.LIMIT else CallError(reason)
+        raise CallError(reason)
 
 
 def _parts(values: Values) -> list[Part]:

@@ -13,7 +13,14 @@ from lupa import lua51
 
 from natkey_dagster.resources import read_text
 from natkey_dagster.templates.context import Revision, Trace
-from natkey_dagster.templates.failures import LUA_ERROR, MISSING, CallError, ExhaustedError
+from natkey_dagster.templates.failures import (
+    LUA_ERROR,
+    MISSING,
+    WIKIDATA,
+    CallError,
+    ExhaustedError,
+    seen_part,
+)
 from natkey_dagster.templates.frames import Frame
 from natkey_dagster.templates.limits import (
     MAX_CHARACTERS,
@@ -42,11 +49,14 @@ class Sandbox:
         self._frames: list[Frame] = []
         self._stop: BaseException | None = None
         self._timed: Trace | None = None
+        self._without_item: set[int] = set()
+        """The frames that were told that the page has no Wikidata item."""
         requests = Requests(expander, self._frames)
         self._answers: dict[bytes, Callable[..., Any]] = {
             **{name.encode(): getattr(requests, name) for name in dir(requests) if name[0] != "_"},
             **strings.REQUESTS,
             b"load_data": self._load_data,
+            b"own_item": lambda frame: self._without_item.add(frame),
         }
         self._start()
 
@@ -74,12 +84,18 @@ class Sandbox:
             self._timed, self._context.deadline = self._context.trace, thread_time() + MAX_SECONDS
         self._frames.append(frame)
         try:
-            return self._run(self._call, count, function)
+            text = self._run(self._call, count, function)
+            if count in self._without_item and not _shows_first_argument(text, frame):
+                raise CallError(WIKIDATA)
+            return text
         except ValueError as error:
+            if count in self._without_item:
+                raise CallError(WIKIDATA) from error
             missing = str(error).partition(NOT_FOUND)[2][:255]
             raise CallError(f"{MISSING} {missing}" if missing else LUA_ERROR) from error
         finally:
             del self._frames[count:]
+            self._without_item = {each for each in self._without_item if each < count}
             if not count and self._uses_over(_MAX_KEPT_BYTES):
                 self._start()
 
@@ -171,6 +187,12 @@ class Sandbox:
         if self._lua.get_memory_used() > limit:
             self._lua.gccollect()
         return bool(self._lua.get_memory_used() > limit)
+
+
+def _shows_first_argument(text: str, frame: Frame) -> bool:
+    """Such a text is made from the call. Its module asked only to compare, as Coordinates does."""
+    first = frame.get("1") or (frame.parent and frame.parent.get("1")) or ""
+    return bool(first.strip()) and first.strip().lstrip("-") in seen_part(text)
 
 
 def _source(name: bytes) -> bytes:

@@ -38,6 +38,6 @@ return function()
 		siteName = 'Wikipedia', server = server, scriptPath = '/w', stylePath = '/w/skins',
 		namespaces = spaces, subjectNamespaces = having(spaces, 'isSubject'),
 		talkNamespaces = having(spaces, 'isTalk'), contentNamespaces = having(spaces, 'isContent'),
-		stats = host.out_of_reach('unsupported'), interwikiMap = function() return {} end,
+		stats = host.unsupported(), interwikiMap = function() return {} end,
 	}
 end
