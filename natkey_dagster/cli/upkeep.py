@@ -64,7 +64,14 @@ def check(
     """Verify every stored file. The exit code is 1 if any is missing or damaged."""
     from natkey_dagster.pipeline import checking
     from natkey_dagster.pipeline.engine.workers import Workers
+    from natkey_dagster.store.home import home_root
 
+    if lost := checking.damaged_settings(home_root(home)):
+        print(f"{lost.problem}: {lost.file}")
+        if not repair:
+            print("`natkey check --repair` writes it again.")
+            raise typer.Exit(1)
+        checking.restore_settings(home_root(home))
     opened = _existing(home)
     found = list(checking.damaged_files(opened))
     for each in found:

@@ -1,38 +1,89 @@
 """Every stored file verified, and what is missing or damaged made again or named."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from operator import methodcaller
 from pathlib import Path
 
 import polars as pl
 
-from natkey_dagster.errors import DamageError
+from natkey_dagster.errors import DamageError, InputError
+from natkey_dagster.keys.model import MODEL_FILE, KeyModel, OutdatedModelError
 from natkey_dagster.pipeline.engine.graph import DATASETS
 from natkey_dagster.pipeline.engine.runner import finish
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest.guards import lost_name
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.progress import track
+from natkey_dagster.store import warehouse
 from natkey_dagster.store.catalogue.sources import REVISIONS, SIGHTINGS, SOURCES, TEMPLATE_SIGHTINGS
 from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, READINGS, TABLE_ROWS
 from natkey_dagster.store.fileset import ALL_PAGES
-from natkey_dagster.store.home import Home
+from natkey_dagster.store.home import FORMAT_VERSION, SETTINGS, Home
+from natkey_dagster.store.key_models import active_folder
 from natkey_dagster.store.lake import Lake, PageRange, Part
 from natkey_dagster.store.ledger import COPIES, Delivery, Ledger
+from natkey_dagster.store.relation_models import model_path
 from natkey_dagster.store.rewriting import rewritten
+from natkey_dagster.tables.files import read_file
 
 _CELLS = (EXTRACTED_TABLES, TABLE_ROWS)
 _BY_NAME = {dataset.name: dataset for dataset in DATASETS}
 
 
 def damaged_files(home: Home) -> Iterator[DamageError]:
-    lake = Lake.of(home)
+    lake, is_published = Lake.of(home), False
     for wiki in _wikis(lake):
         ledgers = [_opened(lake, wiki, copy) for copy in COPIES]
         yield from (each for each in ledgers if isinstance(each, DamageError))
         for ledger in [each for each in ledgers if isinstance(each, Ledger)][:1]:
             yield from _damaged_parts(ledger).values()
+            yield from (DamageError(lake.url(p), "not yet repaired") for p in ledger.under_repair)
+            is_published |= bool(ledger.published)
+    if is_published and not warehouse.is_whole(home):
+        yield _damage(home.warehouse)
+    for path, read in _model_files(home):
+        try:
+            read(path)
+        except OutdatedModelError:
+            pass
+        except InputError:
+            yield _damage(path)
+
+
+def _model_files(home: Home) -> Iterator[tuple[Path, Callable[[Path], object]]]:
+    """Those of the active models and the labels, each with what reads it."""
+    from natkey_dagster.keys.label_archive import ARCHIVE_FILE, load_labels
+    from natkey_dagster.relations.default.model import RelationModel
+
+    if folder := active_folder(home):
+        yield folder / MODEL_FILE, KeyModel.load
+        yield folder / ARCHIVE_FILE, lambda path: load_labels(path.parent)
+    if model_path(home).exists():
+        yield model_path(home), RelationModel.load
+    for path in sorted(home.labels.glob("*.jsonl")):
+        yield path, lambda path: list(read_file(path))
+
+
+def _damage(path: Path) -> DamageError:
+    return DamageError(str(path), "damaged" if path.exists() else "missing")
+
+
+def damaged_settings(root: Path) -> DamageError | None:
+    """The loss of `natkey.json`, if the folder's own ledgers show what it said."""
+    with suppress(DamageError):
+        if Home(root).settings and Home(root).exists:
+            return None
+    return _damage(root / SETTINGS) if _held_wikis(root) else None
+
+
+def restore_settings(root: Path) -> None:
+    Home(root).save({"format": FORMAT_VERSION, "store": None, "wikis": _held_wikis(root)})
+
+
+def _held_wikis(root: Path) -> list[str]:
+    return sorted({path.parent.name for c in COPIES for path in root.glob(f"data/ledger/*/{c}")})
 
 
 def dumps_to_run(home: Home) -> list[str]:
@@ -91,6 +142,7 @@ def _open_repair(ledger: Ledger, damaged: list[Part]) -> None:
     damaged = [part for part in damaged if part in ledger.parts]
     ledger.parts = [part for part in ledger.parts if part not in damaged]
     draft = ledger.open(Delivery(ledger.latest.date))
+    draft.repairs = [part.path for part in damaged]
     for part in damaged:
         dataset = _BY_NAME[part.dataset]
         if dataset in SOURCES or (dataset in _CELLS and _lacks_sources(ledger, part.pages)):
@@ -118,9 +170,11 @@ def _lacks_sources(ledger: Ledger, pages: PageRange) -> bool:
 
 
 def _note_lost(ledger: Ledger, part: Part) -> None:
+    """What a forgotten load stored is kept only because a later one holds it too."""
+    forgotten = set(range(part.first_load, part.run + 1)) - {each.number for each in ledger.loads}
     for load in ledger.loads:
         date, folders = load.delivery.date, load.delivery.folders
-        if part.first_load <= load.number <= part.run:
+        if part.first_load <= load.number and (forgotten or load.number <= part.run):
             for key, name in load.delivery.files.items():
                 path = shlex.quote(str(Path(folders.get(key, ""), name)))
                 command = f"natkey run {path} --wiki {ledger.wiki} --date {date}"

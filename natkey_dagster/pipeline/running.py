@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable
 
+from natkey_dagster.errors import InputError
 from natkey_dagster.memory import few_collections
 from natkey_dagster.pipeline.engine.runner import advance, finish
 from natkey_dagster.pipeline.engine.workers import Workers
@@ -22,7 +23,11 @@ def partitions_for(
 ) -> list[Partition]:
     """The partition of the request's files. Without files, each wiki's latest."""
     if not request.paths:
-        return [ledger.latest for ledger in published_ledgers(home, wiki)]
+        ledgers = published_ledgers(home, wiki)
+        if request.templates and len(ledgers) > 1:
+            names = " or ".join(ledger.wiki for ledger in ledgers)
+            raise InputError(f"Are these templates for {names}? Say it with --wiki.")
+        return [ledger.latest for ledger in ledgers]
     wiki = checked_wiki(wiki) if wiki else wiki_of(request.paths)
     return [Partition(wiki, date or loading.date_of(home, wiki, request, workers))]
 

@@ -16,6 +16,7 @@ from natkey_dagster.errors import DamageError, HomeError
 from natkey_dagster.progress import say
 
 FORMAT_VERSION = 2
+SETTINGS = "natkey.json"
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,7 @@ class Home:
     @classmethod
     def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
         """The home at `path`, `NATKEY_HOME` or `./natkey-home`. It need not exist yet."""
-        root = Path(path or os.environ.get("NATKEY_HOME") or "natkey-home")
-        home = cls(root.expanduser().resolve())
+        home = cls(home_root(path))
         if (found := home.settings["format"]) > FORMAT_VERSION:
             raise HomeError(
                 f"{home.root} has format {found}, and this natkey reads format {FORMAT_VERSION}. "
@@ -63,7 +63,7 @@ class Home:
         store = store and store_location(store)
         if self.exists and store in (None, self.store):
             return self
-        with self.lock("settings"):
+        with self.lock(SETTINGS):
             if store and (self.store not in (None, store) or (self.root / "data").exists()):
                 raise HomeError(
                     f"{self.root} already keeps its data in {self.store or 'its data folder'}. "
@@ -75,7 +75,7 @@ class Home:
     def expect(self, wiki: str, is_held: bool = True) -> None:
         """Note whether the wiki has a ledger, so that its loss is noticed."""
         if (wiki in self.settings["wikis"]) != is_held:
-            with self.lock("settings"):
+            with self.lock(SETTINGS):
                 others = set(self.settings["wikis"]) - {wiki}
                 self.save(self.settings | {"wikis": sorted(others | {wiki} if is_held else others)})
 
@@ -131,7 +131,11 @@ class Home:
 
     @property
     def _settings_file(self) -> Path:
-        return self.root / "natkey.json"
+        return self.root / SETTINGS
+
+
+def home_root(path: str | os.PathLike[str] | None) -> Path:
+    return Path(path or os.environ.get("NATKEY_HOME") or "natkey-home").expanduser().resolve()
 
 
 def store_location(store: str) -> str:

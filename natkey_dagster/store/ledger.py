@@ -6,10 +6,11 @@ ledger does not list do not count, so a run can stop anywhere.
 """
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from natkey_dagster.errors import DamageError
 from natkey_dagster.store.fileset import FileSet
@@ -19,6 +20,7 @@ from natkey_dagster.store.ownership import claim_store
 from natkey_dagster.store.partition import Partition
 
 COPIES = ("ledger.json", "copy.json")
+MAX_LISTED_PAGES = 5_000
 
 
 @dataclass
@@ -56,6 +58,15 @@ class Load:
         return Partition(self.wiki, self.delivery.date)
 
 
+class Backdating(NamedTuple):
+    """A load whose rows of some pages were stored as those of the earlier load `since`."""
+
+    load: int
+    since: int
+    page_ids: list[int] | None
+    """None for too many to list."""
+
+
 @dataclass
 class Draft:
     """How far the open load has got."""
@@ -69,6 +80,8 @@ class Draft:
     """The first stage to do so. None for all."""
     backdated: dict[int, int] = field(default_factory=dict)
     """Pages whose past was taken back, each with the load from which it is made again."""
+    repairs: list[str] = field(default_factory=list)
+    """Damaged files whose rows are lacking until it closes."""
     is_visible: bool = False
     """A load that only predicts again is shown while later stages are still to follow."""
 
@@ -97,6 +110,7 @@ class Ledger:
         """Files whose sources were lost, as the command that runs each again, by date and name."""
         self.erased: list[int] = entry.get("erased", [])
         """Pages whose erased text may still lie in files that are no longer read."""
+        self.backdatings = [Backdating(*each) for each in entry.get("backdatings", ())]
 
     @classmethod
     def all(cls, lake: Lake) -> list["Ledger"]:
@@ -136,6 +150,10 @@ class Ledger:
         return FileSet(self.lake, tuple(self.draft.parts if self.draft else self.parts))
 
     @property
+    def under_repair(self) -> list[str]:
+        return self.draft.repairs if self.draft else []
+
+    @property
     def latest(self) -> Partition:
         return max(load.partition for load in self.loads)
 
@@ -157,7 +175,18 @@ class Ledger:
         if self.draft.parts == self.parts and not (delivery.files or delivery.complete):
             self.loads.pop()
             self.last_number -= 1
+        else:
+            self.backdatings += _backdatings(self.last_number, self.draft.backdated)
         self.parts, self.draft = self.draft.parts, None
+
+    def reach_of(self, brought: Mapping[int, int]) -> dict[int, int]:
+        """For each page and load, the first load whose rows may show what that one brought."""
+        reach = dict(brought)
+        for load, since, page_ids in self.backdatings:
+            for page_id in brought if page_ids is None else brought.keys() & page_ids:
+                if brought[page_id] <= load:
+                    reach[page_id] = min(reach[page_id], since)
+        return reach
 
     def save(self) -> None:
         entry = {
@@ -173,12 +202,22 @@ class Ledger:
             "rereadable": sorted(self.rereadable),
             "lost": self.lost,
             "erased": self.erased,
+            "backdatings": self.backdatings,
         }
         for copy in COPIES:
             self.lake.write_json(self.path(copy), entry)
 
     def path(self, copy: str = COPIES[0]) -> str:
         return f"ledger/{self.wiki}/{copy}"
+
+
+def _backdatings(load: int, backdated: Mapping[int, int]) -> Iterator[Backdating]:
+    pages = defaultdict(list)
+    for page_id, since in sorted(backdated.items()):
+        pages[since].append(page_id)
+    for since, page_ids in pages.items():
+        if since < load:
+            yield Backdating(load, since, page_ids if len(page_ids) <= MAX_LISTED_PAGES else None)
 
 
 def _load(wiki: str, entry: dict[str, Any]) -> Load:

@@ -30,7 +30,7 @@ from natkey_dagster.store.catalogue.tables import (
     TABLE_ROWS,
 )
 from natkey_dagster.store.fileset import ALL_PAGES, ranges_from
-from natkey_dagster.store.home import FORMAT_VERSION, Home
+from natkey_dagster.store.home import FORMAT_VERSION, SETTINGS, Home
 from natkey_dagster.store.lake import Lake, PageRange
 from natkey_dagster.store.ledger import Delivery, Ledger, Load
 from natkey_dagster.store.revisions import page_revisions, snapshots_of
@@ -54,7 +54,7 @@ def migrate(home: Home, lake: Lake) -> None:
         raise HomeError(
             f"{home.root} has format 1. Copy it to where it can be written, to upgrade."
         )
-    with home.lock("settings"):
+    with home.lock(SETTINGS):
         if home.settings["format"] == FORMAT_VERSION:
             return
         say(f"Upgrading {home.root} to format {FORMAT_VERSION}. Its views stay as they are.")

@@ -7,9 +7,10 @@ import glob
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import duckdb
@@ -18,7 +19,7 @@ from duckdb import ConstantExpression, DuckDBPyConnection
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from natkey_dagster.atomic import replacing
-from natkey_dagster.errors import HomeError
+from natkey_dagster.errors import DamageError, HomeError
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.published import LOADS, PUBLISHED
 from natkey_dagster.store.home import Home
@@ -40,6 +41,8 @@ class Publication(NamedTuple):
     @classmethod
     def of(cls, lake: Lake) -> "Publication":
         ledgers = Ledger.all(lake)
+        for path in (path for ledger in ledgers for path in ledger.under_repair):
+            raise DamageError(lake.url(path), "not yet repaired")
         loads = LOADS.table(
             (
                 *(load.wiki, load.number, load.delivery.date),
@@ -90,11 +93,19 @@ class _Stored(NamedTuple):
         except duckdb.Error:
             return cls("", "", {})
 
+    @classmethod
+    def of_locked(cls, path: Path) -> "_Stored":
+        """A client that did not ask for read-only access locks the file, so a copy is read."""
+        if (stored := cls.of(path)).stamp or not path.exists():
+            return stored
+        with TemporaryDirectory() as folder:
+            return cls.of(shutil.copyfile(path, Path(folder, path.name)))
+
 
 def publish(home: Home) -> bool:
     """Renew the warehouse file, or return False. New or touched files are verified."""
     lake = Lake.of(home)
-    with home.create().lock("warehouse"):
+    with home.create().lock(home.warehouse.name):
         wanted, stored = Publication.of(lake), _Stored.of(home.warehouse)
         if stored.stamp == wanted.stamp:
             return False
@@ -112,6 +123,8 @@ def publish(home: Home) -> bool:
                 _point_at(database, wanted)
                 database.execute("COMMIT; USE memory; DETACH natkey")
                 retire(home)
+                # What a client wrote to the old file would be replayed on the new one.
+                Path(f"{home.warehouse}.wal").unlink(missing_ok=True)
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise HomeError(f"Cannot publish {home.warehouse}: {error}") from error
         list(open_warehouses(home))
@@ -138,7 +151,8 @@ def connect(home: Home) -> DuckDBPyConnection:
         pass
     if home.is_writable:
         publish(home)
-        return _attach(home.warehouse, lake)
+        with suppress(duckdb.Error):  # A client in this process may have that path open to write.
+            return _attach(home.warehouse, lake)
     wanted.verify({})
     database = open_database(lake)
     create_views(database)
@@ -155,9 +169,14 @@ def reading(home: Home) -> Iterator[None]:
 
 def files_in_use(home: Home) -> set[str]:
     """Those of the warehouse, and of earlier ones that are still open."""
-    with home.lock("warehouse"):
+    with home.lock(home.warehouse.name):
         paths = [home.warehouse, *open_warehouses(home)]
-        return {file for path in paths for file in _Stored.of(path).signatures}
+        return {file for path in paths for file in _Stored.of_locked(path).signatures}
+
+
+def is_whole(home: Home) -> bool:
+    """Whether the warehouse file is there, and can be read."""
+    return bool(_Stored.of_locked(home.warehouse).stamp)
 
 
 def open_database(lake: Lake) -> DuckDBPyConnection:

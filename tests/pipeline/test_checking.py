@@ -2,11 +2,15 @@ import shlex
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
 from natkey_dagster import connect, run
+from natkey_dagster.cli.main import app
 from natkey_dagster.errors import DamageError, HomeError
+from natkey_dagster.keys.label_archive import ARCHIVE_FILE
 from natkey_dagster.pipeline import checking
 from natkey_dagster.pipeline.engine.workers import Workers
+from natkey_dagster.pipeline.ingest import guards
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
@@ -84,3 +88,53 @@ def test_lost_sources_come_back_with_the_dump_that_is_named(home, whole, deliver
     run(shlex.split(command)[2], home=home, workers=1)
     assert checking.dumps_to_run(Home.at(home)) == []
     assert everything(home) == whole[1]
+
+
+def test_the_dump_is_named_also_if_a_forgotten_date_stored_its_sources(tmp_path, deliver, forget):
+    home = tmp_path / "other"
+    deliver(1, Edit(1, 1, lakes(3)), into=home)
+    kept = deliver(2, Edit(1, 1, lakes(3)), into=home)
+    forget(day=1, of=home)
+    file_of(home, "table_sources").unlink()
+    checking.repair(Home.at(home), Workers(1))
+    assert [shlex.split(each)[2] for each in checking.dumps_to_run(Home.at(home))] == [str(kept)]
+
+
+def test_a_repair_that_was_cut_off_shows_no_partial_views(home, whole, monkeypatch):
+    (lost := file_of(home, "key_predictions")).unlink()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(checking, "finish", lambda *arguments: 1 / 0)
+        checking.repair(Home.at(home), Workers(1))
+    assert found(home) == [str(lost)]
+    with pytest.raises(DamageError, match="not yet repaired"):
+        connect(home)
+    checking.repair(Home.at(home), Workers(1))
+    assert everything(home) == whole[1]
+
+
+@pytest.mark.parametrize("name", ["natkey.json", "natkey.duckdb"])
+@pytest.mark.parametrize("damage", [lambda path: path.write_text("{"), lambda path: path.unlink()])
+def test_the_settings_and_the_duckdb_file_are_checked_too(home, whole, name, damage):
+    damage(home / name)
+    checked = CliRunner().invoke(app, ["check", "--home", str(home)])
+    assert (checked.exit_code, name in checked.output) == (1, True)
+    assert CliRunner().invoke(app, ["check", "--repair", "--home", str(home)]).exit_code == 0
+    assert everything(home) == whole[1]
+
+
+def test_a_damaged_model_is_named(home):
+    (folder := home / "models/keys/1").mkdir(parents=True)
+    (folder / "model.npz").write_text("PK")
+    (folder.parent / "active").write_text("1")
+    assert found(home) == [str(folder / "model.npz"), str(folder / ARCHIVE_FILE)]
+
+
+@pytest.mark.parametrize("pattern", ["files/testwiki/*.json", "revisions/testwiki/*"])
+def test_damage_to_what_an_interrupted_run_left_does_no_harm(pattern, tmp_path, monkeypatch):
+    home, dump = tmp_path / "new", write_dump(tmp_path / "a.xml", [Edit(1, 1, lakes())])
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(guards, "refuse_conflicts", lambda *arguments: 1 / 0)
+        run(dump, home=home, workers=1)
+    next((home / "data").glob(pattern)).write_text("{")
+    run(dump, home=home, workers=1)
+    assert len(everything(home)["current_keys"]) == 1

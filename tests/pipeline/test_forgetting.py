@@ -54,3 +54,13 @@ def test_the_last_date_takes_its_wiki_and_its_fetched_dumps_along(home, deliver,
     assert sql(home, "FROM partitions") == files_with("Scoundrel", home) == []
     deliver(1, Edit(1, 1, cups()), wiki="testwiki")
     assert sql(home, "SELECT column_names FROM current_keys") == [(["Year", "Winner"],)]
+
+
+@pytest.mark.parametrize("first", [{"day": 1}, {"revisions": [1]}])
+def test_text_that_one_erasure_backdated_goes_with_the_next(first, home, deliver, forget):
+    deliver(1, Edit(1, 1, lakes(3)), Edit(2, 2, cups()))
+    deliver(2, Edit(1, 3, SECRET, comment="Scoundrel"), Edit(2, 4, cups(5)))
+    deliver(3, Edit(1, 5, lakes(4)))
+    forget(**first)
+    forget(revisions=[3])
+    assert files_with("Scoundrel", home) == []

@@ -21,7 +21,7 @@ from natkey_dagster.store.lake import Part
 from natkey_dagster.store.writing import Rows, Writer
 
 MAX_FAILURES = 25
-"""With more in one slice, the fault is not the pages', and the run stops."""
+"""With failures on more pages of one slice, the fault is not theirs, and the run stops."""
 
 Results = Mapping[Dataset, Rows]
 Compute = Callable[["PageSlice"], Results]
@@ -100,7 +100,9 @@ class Work:
         if failed:
             say(f"{self.stage} failed on {len(failed)} pages or tables: see the view `rejected`.")
             if self.keeps_failed:
-                pages = pages.narrowed(pages.scope.join(failures, self.unit, "anti"))
+                is_erased = pl.col("page_id").is_in(list(pages.writer.backdated))
+                kept = failures.remove(is_erased)
+                pages = pages.narrowed(pages.scope.join(kept, self.unit, "anti"))
         for dataset in self.outputs:
             frames = [dataset.typed(each[dataset]) for each in results] or [dataset.frame()]
             parts += pages.replace(dataset, pl.concat(frames, how="diagonal_relaxed"))
@@ -126,7 +128,7 @@ def _attempt(pages: PageSlice, compute: Compute, failed: list[dict[str, object]]
     except (DamageError, HomeError, OSError):
         raise
     except (Exception, pl.exceptions.PanicException) as error:
-        if len(failed) >= MAX_FAILURES:
+        if len({each["page_id"] for each in failed}) >= MAX_FAILURES:
             raise
         if len(pages.scope) == 1:
             failed.append(pages.scope.row(0, named=True) | {"reason": type(error).__name__})

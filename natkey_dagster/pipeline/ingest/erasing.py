@@ -76,8 +76,8 @@ class Eraser:
     def finish(self) -> None:
         """Take back the past of the pages that are concerned."""
         ledger, draft = self._ledger, self._draft
-        draft.parts = list(rolled_back(self.files, ledger.wiki, DATASETS, self._since).parts)
-        draft.backdated = self._since
+        draft.backdated = ledger.reach_of(self._since)
+        draft.parts = list(rolled_back(self.files, ledger.wiki, DATASETS, draft.backdated).parts)
         draft.revisit = sorted({*self._since, *self._templates})
         ledger.erased = sorted({*ledger.erased, *draft.revisit})
 

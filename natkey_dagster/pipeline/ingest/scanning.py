@@ -1,6 +1,7 @@
 """From dump files to stored sources. A finished file is not read again by the same load."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import pyarrow as pa
 from natkey_dagster.batches import batches
 from natkey_dagster.dumps.export import Batch, read_batches, read_site
 from natkey_dagster.dumps.manifest import is_increment
+from natkey_dagster.errors import DamageError
 from natkey_dagster.histories.dump import dialect_of
 from natkey_dagster.pipeline.engine.workers import Workers, perform
 from natkey_dagster.pipeline.ingest.gathering import Gathered
@@ -17,7 +19,7 @@ from natkey_dagster.pipeline.ingest.request import DumpFile
 from natkey_dagster.progress import progress
 from natkey_dagster.store.catalogue.sources import REVISIONS, SOURCES
 from natkey_dagster.store.fileset import FileSet
-from natkey_dagster.store.lake import Part
+from natkey_dagster.store.lake import Lake, Part
 from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.writing import Writer
 from natkey_dagster.tables.dialect import Dialect
@@ -48,10 +50,20 @@ def unfinished_files(ledger: Ledger) -> set[str]:
     """What a delivery that was interrupted or refused has stored for the next load."""
     folder, paths = f"files/{ledger.wiki}", set()
     for name in ledger.lake.names(folder):
-        if name.startswith(f"{ledger.last_number + 1}-"):
-            receipt = ledger.lake.read_json(f"{folder}/{name}")
-            paths |= {f"{folder}/{name}", *(part["path"] for part in receipt["parts"])}
+        is_next = name.startswith(f"{ledger.last_number + 1}-")
+        if is_next and (scanned := _received(ledger.lake, f"{folder}/{name}")):
+            paths |= {f"{folder}/{name}", *(part.path for part in scanned.parts)}
     return paths
+
+
+def _received(lake: Lake, receipt: str, verify: bool = False) -> Scanned | None:
+    """None also if the receipt or, with `verify`, its files are damaged: the dump is read again."""
+    with suppress(DamageError):
+        if entry := lake.read_json(receipt):
+            for part in entry["parts"] if verify else ():
+                lake.read(part["path"])
+            return Scanned(list(map(Part.from_json, entry["parts"])), entry["newest"])
+    return None
 
 
 def scan_files(ledger: Ledger, files: Iterable[DumpFile], workers: Workers) -> Scanned:
@@ -64,7 +76,8 @@ def scan_files(ledger: Ledger, files: Iterable[DumpFile], workers: Workers) -> S
         known = known.only([part for part in known.parts if part.dataset != REVISIONS.name])
     writer = Writer(ledger.lake, ledger.wiki, ledger.last_number + 1)
     readers = [_Reader(file, dialect_of(read_site(file.path)), known, writer) for file in files]
-    sizes = {reader: reader.file.path.stat().st_size for reader in readers if not reader.finished()}
+    unread = (reader for reader in readers if not reader.finished(verify=True))
+    sizes = {reader: reader.file.path.stat().st_size for reader in unread}
     total = sum(sizes.values())
     workers.expect_dumps(each.file.path for each in sizes if not each.file.selection.limit)
     with progress("Reading dumps", total) as advance:
@@ -113,9 +126,8 @@ class _Reader:
     known: FileSet
     writer: Writer
 
-    def finished(self) -> Scanned | None:
-        receipt = self.writer.lake.read_json(self._receipt)
-        return receipt and Scanned(list(map(Part.from_json, receipt["parts"])), receipt["newest"])
+    def finished(self, verify: bool = False) -> Scanned | None:
+        return _received(self.writer.lake, self._receipt, verify)
 
     def finish(self, scanned: Scanned) -> None:
         parts = [part._asdict() for part in scanned.parts]
