@@ -38,7 +38,8 @@ def _predict(model: KeyModel, overrides: Overrides, tables: PageSlice) -> Result
     groups = _schema_groups(tables)
     features = features_of(groups, tables.read(KEY_FEATURES))
     overrides = _under_current_ids(tables, overrides)
-    rows, predictions = [], model.predict(features, len(groups))
+    rows: list[dict[str, Any]] = []
+    predictions = model.predict(features, len(groups))
     for group, predicted in zip(groups.iter_rows(named=True), predictions, strict=True):
         names = Table([[""] * group["width"]], group["header"]).column_names
         label = overrides.get(Labelled.of(label_id(group["table_id"], group["schema"]), names))
