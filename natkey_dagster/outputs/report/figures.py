@@ -57,6 +57,7 @@ class Figures:
         if card.family:
             self.families.add(card.family)
         if card.keyed.is_current and card.table.kind == "data":
+            self.relations += len(card.relations)
             self._add_key(card)
 
     def _add_key(self, card: Card) -> None:
@@ -64,7 +65,6 @@ class Figures:
             self.key_shapes["no key"] += 1
             return
         prediction = card.prediction
-        self.relations += len(card.relations)
         self.key_shapes[prediction["key_kind"] + (", composite" if card.key[1:] else "")] += 1
         position = int(prediction["probability"] * PROBABILITY_BINS)
         self.probabilities[min(position, PROBABILITY_BINS - 1)] += 1
