@@ -37,7 +37,7 @@ def read_tables(source: Any, *, templates: PathName | Iterable[PathName] = ()) -
     Example:
         >>> from natkey_dagster.sample import DUMP
         >>> natkey.read_tables(DUMP)[0].column_names[:2]
-        ['Island', 'Area (km²)']
+        ['Island', 'Main town']
     """
     if not isinstance(source, str | PathLike):
         return _as_tables(source)
@@ -153,8 +153,8 @@ def connect(home: PathName | None = None) -> "DuckDBPyConnection":
         home: The home's folder. By default `$NATKEY_HOME`, or `./natkey-home`.
 
     Example:
-        >>> natkey.connect().sql("SELECT count(*) FROM current_keys").fetchone()
-        (11,)
+        >>> natkey.connect().sql("SELECT count(*) FROM current_keys").fetchall()
+        [(11,)]
     """
     from natkey_dagster.store import warehouse
     from natkey_dagster.store.home import Home
