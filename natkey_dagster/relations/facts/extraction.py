@@ -50,14 +50,15 @@ class _Reader:
             self._objects(relation.object, wanted),
             strict=True,
         )
-        for row, (subjects, objects) in enumerate(rows):
+        for row, (named, objects) in enumerate(rows):
+            subjects = _subjects(named, self._table.rows[row][relation.subject or 0])
             if min(len(subjects), len(objects)) == 1 and self._is_stated(row, relation):
-                for subject in _subjects(subjects):
-                    yield from (
-                        Fact(row, relation, subject, item, literal)
-                        for item, literal in objects
-                        if item != subject
-                    )
+                yield from (
+                    Fact(row, relation, subject, item, literal)
+                    for subject in subjects
+                    for item, literal in objects
+                    if item != subject
+                )
 
     def _is_stated(self, row: int, relation: Relation) -> bool:
         """Not in a total, nor by a note that spans several columns."""
@@ -93,11 +94,8 @@ class _Reader:
         return type_table(self._table, self._language, is_upright=True)
 
 
-def _subjects(items: tuple[Item, ...]) -> Sequence[Item]:
+def _subjects(items: tuple[Item, ...], cell: str) -> Sequence[Item]:
     """Beside a link, other lines are remarks. Of `Albany, New York` only Albany is the subject."""
     linked = [item for item in items if item.link]
-    return (
-        linked[:1]
-        if len(linked) == 2 and linked[1].text in (linked[0].link or "")
-        else linked or items[:1]
-    )
+    is_qualified = len(linked) == 2 and f"{linked[0].text}, {linked[1].text}" in cell
+    return linked[:1] if is_qualified else linked or items[:1]

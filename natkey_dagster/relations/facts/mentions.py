@@ -15,6 +15,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BETWEEN_ITEMS = re.compile(r"; | [/·•] ")
 _BETWEEN_NAMES = re.compile(r"; | [/·•] |, (?![JS]r\b|Inc\b|Ltd\b)(?:and |& )?")
 _JOINING = re.compile(r"\b(?:and|with|feat|ft|featuring|und|et|y|e|x)\b|[\W\d]")
+_HYPHENATED = re.compile("\0[-–]\0")
 _MARKS = ' "“”„«»*†‡§#•·,;:-–—'
 _NO_VALUE = re.compile(
     r"(?i:none|various(?: artists)?|vacant|unattached|free agent|self-released|uncredited|totals?|"
@@ -83,7 +84,8 @@ def _of_links(linked: list[Item], masked: str) -> Iterator[Item]:
     is_qualified = masked.lstrip(_MARKS + "\1").startswith("\0") and "\0," in masked
     if 2 * others > masked.count("\0") and not is_qualified:
         return
-    for text, link in linked:
+    # In `McLaren-Honda` the second link only qualifies the first.
+    for text, link in linked[:1] if _HYPHENATED.search(masked) else linked:
         if (name := text.strip(_MARKS)) and not _is_no_value(name):
             is_of_more = link and link.startswith(name) and _ABOUT_MORE.match(link, len(name))
             yield Item(name, None if is_of_more else link)
