@@ -1,6 +1,7 @@
 """Labelled tables to learn from, and varied copies of them."""
 
 import random
+import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -47,7 +48,7 @@ def passed_on(labelled: Iterable[Example], corpus: Iterable[Table]) -> Iterator[
 
 
 def varied(example: Example, rng: random.Random) -> Example:
-    """With fewer rows, columns, headers and headings, and perhaps two columns swapped."""
+    """With fewer rows, columns, headers and known names, and perhaps a column moved."""
     table, relations, _ = example
     subjects = {relation.subject for relation in relations}
     loss = rng.choice([0, 0.2, 0.4])
@@ -61,10 +62,13 @@ def varied(example: Example, rng: random.Random) -> Example:
     lost = rng.choice([0, 0, 0, 0, 0.2, 0.2, 0.2, 1])
     unknown = [rng.random() < lost and rng.choice([" ", _word(rng)]) for _ in order]
     keeps_title = rng.random() < 0.7
+    strange = rng.choice([0, 0, 0, 0, 0.5, 1])
+    keeps_links = not strange and rng.random() < 0.8
+    ciphers = [_cipher(rng) if rng.random() < strange else {} for _ in order]
     table = replace(
         table,
-        rows=[table.rows[at] for at in rows],
-        markup=table.markup and rng.choice([[table.markup[at] for at in rows]] * 3 + [None]),
+        rows=[list(map(str.translate, table.rows[at], ciphers)) for at in rows],
+        markup=[table.markup[at] for at in rows] if table.markup and keeps_links else None,
         total_rows=[],
         header=[
             [(other or cell).strip() for cell, other in zip(row, unknown, strict=True)]
@@ -74,6 +78,12 @@ def varied(example: Example, rng: random.Random) -> Example:
         section=table.section if keeps_title and rng.random() < 0.7 else "",
     )
     return Example(table, [own for own in relations if keeps_title or not own.is_of_page])
+
+
+def _cipher(rng: random.Random) -> dict[int, int]:
+    """It turns names into ones that no lexicon knows, and keeps their shapes."""
+    letters = "".join(rng.sample(string.ascii_lowercase, 26))
+    return str.maketrans(string.ascii_letters, letters + letters.upper())
 
 
 def _word(rng: random.Random) -> str:

@@ -15,7 +15,7 @@ from natkey_dagster.relations.ranges import Range
 from natkey_dagster.tables.table import Table
 
 STEPS = 2600
-_VARIED_COPIES = 6
+_VARIED_COPIES = 7
 _MIN_SYNTHETIC_COLUMNS = 6
 
 
