@@ -26,12 +26,13 @@ from natkey_dagster.cli.output import (
 )
 from natkey_dagster.errors import InputError
 from natkey_dagster.progress import say
-from natkey_dagster.relations.relation import Relation
 from natkey_dagster.store.home import Home
 from natkey_dagster.tables.table import Table
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from natkey_dagster.relations.relation import Relation
 
 _NEURAL = "The paper's model"
 
@@ -138,15 +139,14 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value}
 
 
-def _record(table: Table, found: list[Relation]) -> dict[str, Any]:
-    rounded = [own._replace(probability=round(own.probability, 4)) for own in found]
+def _record(table: Table, found: list["Relation"]) -> dict[str, Any]:
     return identity(table) | {
-        "relations": [own._asdict() for own in rounded if not own.is_of_page],
-        "page_relations": [own._asdict() for own in rounded if own.is_of_page],
+        "relations": [own._asdict() for own in found if not own.is_of_page],
+        "page_relations": [own._asdict() for own in found if own.is_of_page],
     }
 
 
-def _print_relations(table: Table, found: list[Relation]) -> None:
+def _print_relations(table: Table, found: list["Relation"]) -> None:
     if not found:
         print(printable(f"{heading(table)}: no relations\n"))
         return

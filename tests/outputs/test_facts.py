@@ -87,3 +87,16 @@ def test_less_likely_facts_and_other_pages_can_be_left_out(natkey, films, tmp_pa
 
     assert relations("--pages", "List of people") == {DBO.nationality, DBO.height}
     assert relations("--min-probability", 1) == set()
+
+
+def test_an_older_schema_has_the_relations_of_its_columns_where_they_stood(tmp_path):
+    rows = [("Ann Lee", "Peru", 171), ("Bo Ray", "Chile", 183), ("Cy Dunn", "Peru", 178)]
+    old = wikitable(["Nationality", "Name"], [(land, name) for name, land, _ in rows])
+    new = wikitable(["Name", "Nationality", "Height (cm)"], rows)
+    run(
+        write_dump(tmp_path / "dump.xml", [Edit(1, 1, old), Edit(1, 2, new)]),
+        home=tmp_path / "home",
+        workers=1,
+    )
+    query = "SELECT schema, subject, object FROM stored.relation_predictions ORDER BY ALL"
+    assert [own[1:] for own in sql(tmp_path / "home", query)] == [(1, 0), (0, 1), (0, 2)]

@@ -6,7 +6,7 @@ from itertools import islice
 
 from natkey_dagster.relations.contexts import ContextIndex
 from natkey_dagster.relations.neural.network import Network
-from natkey_dagster.relations.relation import Relation, check_subject, decide
+from natkey_dagster.relations.relation import Relation, check_subject, decide, rounded
 from natkey_dagster.relations.synthetic import ROWS, ColumnPair
 from natkey_dagster.tables.table import Table
 
@@ -31,7 +31,7 @@ class NeuralModel:
         found = self.network.predict(list(pairs.values()))
         for column, (relation, probability) in zip(pairs, found, strict=True):
             if relation is not None:
-                yield Relation(subject, column, relation, probability)
+                yield Relation(subject, column, relation, rounded(probability))
 
 
 def column_pairs(table: Table, subject: int, index: ContextIndex | None) -> dict[int, ColumnPair]:

@@ -3,6 +3,7 @@
 The page counts as one more column, before the others, with its title in every row.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from math import log
 from typing import Any, NamedTuple
@@ -144,9 +145,11 @@ def _pair_measures(
     columns: list[Column], subject: int, object: int, subjects: list[int]
 ) -> tuple[float, ...]:
     one, other = columns[subject], columns[object]
-    both = len(set(zip(one.texts, other.texts, strict=True)))
+    both = max(one.distinct, other.distinct)
+    if both < len(one.texts) and min(one.distinct, other.distinct) > 1:
+        both = len(set(zip(one.texts, other.texts, strict=True)))
     is_of_columns, gap = bool(subject and object), object - subject
-    between = [at for at in subjects if subject < at < object or object < at < subject]
+    low, high = (subject, object) if gap > 0 else (object, subject)
     return (
         one.distinct / both,
         other.distinct / both,
@@ -155,7 +158,7 @@ def _pair_measures(
         is_of_columns and gap == -1,
         is_of_columns and gap > 0,
         is_of_columns and min(abs(gap), 8) / 4,
-        not between,
+        bisect_right(subjects, low) == bisect_left(subjects, high),
         subject == next(filter(None, subjects), 0),
     )
 

@@ -86,14 +86,13 @@ class PairModel:
             yield Pairs(subjects, objects, odds[start:end])
 
     def options(self, pairs: Pairs) -> list[Relation]:
+        """Each pair's likeliest relation, if it is likely enough."""
+        subjects, objects, chances = pairs
+        best = chances.argmax(axis=1)
+        likely = np.flatnonzero(chances[np.arange(len(best)), best] >= THRESHOLD).tolist()
         return [
-            Relation(
-                pairs.subjects[pair],
-                pairs.objects[pair],
-                self.iris[relation],
-                rounded(pairs.probabilities[pair, relation]),
-            )
-            for pair, relation in np.argwhere(pairs.probabilities >= THRESHOLD).tolist()
+            Relation(subjects[at], objects[at], self.iris[best[at]], rounded(chances[at, best[at]]))
+            for at in likely
         ]
 
 

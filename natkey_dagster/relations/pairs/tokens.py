@@ -9,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from natkey_dagster.relations.default.labels import stems
 from natkey_dagster.relations.default.values import normalise
+from natkey_dagster.tables.memo import Memo
 
 MAX_LENGTH = 100
 _WORDS = 5
@@ -37,26 +38,33 @@ class _CharacterClasses(dict[int, str]):
 
 
 _CLASSES = _CharacterClasses()
+_HASHES = Memo(lambda text: xxh3_64_intdigest(text.encode(errors="replace")), capacity=10_000_000)
 
 
 def hashed(texts: Iterable[str]) -> Tokens:
-    return tuple([xxh3_64_intdigest(text.encode(errors="replace")) for text in texts])
+    return tuple(map(_HASHES.__getitem__, texts))
 
 
 @lru_cache(maxsize=1 << 16)
 def read_cell(text: str, link: str = "") -> Cell:
     """The page that a cell links to names it better than its text, as in `Emma (1996 film)`."""
     classes = (text or link).translate(_CLASSES)
-    shape, digits = _REPEATS.sub("", classes), classes.count("9")
-    forms = [f"shape {shape[:12]}", f"starts {shape[:2]}", f"ends {shape[-2:]}"]
-    if classes[:1] == "9":
-        forms.append(f"leads {text[0]} {shape[:5]}")
-    letters = classes.count("a") + classes.count("A") + classes.count("x")
+    forms, letters, digits = _read_classes(classes, (text or link)[0] if classes[:1] == "9" else "")
     if not (letters or link):
-        return Cell(0, (), hashed(forms), False)
+        return Cell(0, (), forms, False)
     name, *words = hashed(name_and_words(link or text))
     is_name = bool(link) or (letters > digits and text.count(" ") < 12)
-    return Cell(name, tuple(words), hashed(forms), is_name)
+    return Cell(name, tuple(words), forms, is_name)
+
+
+@lru_cache(maxsize=1 << 16)
+def _read_classes(classes: str, first_digit: str) -> tuple[Tokens, int, int]:
+    """A text's forms, and its counts of letters and digits. Many texts share them."""
+    shape = _REPEATS.sub("", classes)
+    forms = [f"shape {shape[:12]}", f"starts {shape[:2]}", f"ends {shape[-2:]}"]
+    if first_digit:
+        forms.append(f"leads {first_digit} {shape[:5]}")
+    return hashed(forms), sum(map(classes.count, "aAx")), classes.count("9")
 
 
 def name_and_words(text: str) -> list[str]:
