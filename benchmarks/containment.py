@@ -2,7 +2,7 @@
 
 python benchmarks/containment.py recall
 python benchmarks/containment.py scale --columns 20000000
-python benchmarks/containment.py sample DUMP
+python benchmarks/containment.py sample DUMP...
 """
 
 import argparse
@@ -40,7 +40,9 @@ CROWDED = 20
 """A value in this many columns is the same in every copy of the tables. The others differ."""
 JOINS = """
     SELECT page_title, section, column_name, key_page_title, key_section, key_name, shared_values
-    FROM table_joins WHERE page_id % 2 = 1 ORDER BY table_id, "column", key_table_id
+    FROM table_joins
+    QUALIFY row_number() OVER (PARTITION BY wiki, page_id ORDER BY hash(table_id, key_table_id)) < 3
+    ORDER BY table_id, "column", key_table_id
 """
 
 
@@ -142,9 +144,10 @@ def scale(wanted: int, folder: Path) -> None:
             find_joins(files.read(CONTAINMENT_INDEX, page_ids=affected), scans[1])
 
 
-def print_sample(dump: Path, home: Path, size: int) -> None:
-    """From the odd page ids: the rules were developed on the even ones."""
-    run(dump, home=home, workers=1)
+def print_sample(dumps: list[Path], home: Path, size: int) -> None:
+    """At most two of a page, so that no page of many tables fills it."""
+    for dump in dumps:
+        run(dump, home=home, workers=1)
     with connect(home) as database:
         joins = database.execute(JOINS).fetchall()
     print(f"{size} of {len(joins):,} joins")
@@ -155,7 +158,7 @@ def print_sample(dump: Path, home: Path, size: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["recall", "scale", "sample"])
-    parser.add_argument("dump", type=Path, nargs="?", help="for sample")
+    parser.add_argument("dumps", type=Path, nargs="*", help="for sample")
     parser.add_argument("--size", type=int, default=60, help="for sample")
     parser.add_argument("--columns", type=int, default=1_000_000, help="for scale")
     arguments = parser.parse_args()
@@ -165,7 +168,7 @@ def main() -> None:
         elif arguments.measure == "scale":
             scale(arguments.columns, Path(folder))
         else:
-            print_sample(arguments.dump, Path(folder), arguments.size)
+            print_sample(arguments.dumps, Path(folder), arguments.size)
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def score_lists(home: Path, part: str) -> None:
 def print_samples(home: Path, dumps: list[Path], size: int) -> None:
     """To label: removed rows, each beside the likest row that its revision added; edited keys."""
     for dump in dumps:
-        run(dump, home=home, workers=1)
+        run(dump, home=home, wiki=dump.name.partition("-")[0], workers=1)
     with connect(home) as database:
         removed, edited = (database.execute(each).fetchall() for each in (REMOVED, EDITED_KEYS))
     dice = random.Random(0)

@@ -29,6 +29,8 @@ LONG_PROBES = 4
 _NAME = re.compile(r"(?<!\d)[^\W\d_]{2}|[\u3040-\ud7af]|[^\W\d_]\W?\d\d|\d{5}")
 _WORD = re.compile(r"[^\W\d_]+")
 _STEM = 5
+_AROUND = "0123456789 .,–-"
+"""Without these, a date is a month, which is a common value."""
 
 
 class KeyedTable(NamedTuple):
@@ -88,19 +90,23 @@ def index_tables(tables: Iterable[KeyedTable], language: str) -> tuple[pl.DataFr
 
 
 def _joinable(keyed: KeyedTable, language: str) -> Iterator[tuple[_Column, set[str]]]:
-    """Columns of few values, counters, years, scores and single letters match by chance."""
+    """Columns of few values, counters, dates, scores and single letters match by chance."""
     page_id, table_id, table, key_column, is_global, page_title = keyed
     rows = table.entity_rows
     for at, cells in enumerate(zip(*rows, strict=True) if len(rows) >= MIN_VALUES else ()):
         if not _NAME.search("\n\n".join(cells)):
             continue
-        texts = value_set(cells)
-        if len(texts) >= MIN_VALUES and 2 * len(list(filter(_NAME.search, texts))) > len(texts):
+        texts, common = value_set(cells), common_values(language)
+        names = [
+            text
+            for text in filter(_NAME.search, texts)
+            if text in common or text.strip(_AROUND) not in common
+        ]
+        if len(texts) >= MIN_VALUES and 2 * len(names) > len(texts):
             header = _WORD.search(table.header[-1][at].casefold()) if table.header else None
-            is_common = 2 * len(texts & common_values(language)) > len(texts)
-            stem, is_key = header[0][:_STEM] if header else "", at == key_column
+            stem = header[0][:_STEM] if header else ""
             is_topic = len(stem) > 2 and f" {stem}" in f" {page_title.casefold()}"
-            flags = is_common, is_key, is_global, is_topic
+            flags = 2 * len(texts & common) > len(texts), at == key_column, is_global, is_topic
             yield _Column(page_id, table_id, at, stem, *flags), texts
 
 

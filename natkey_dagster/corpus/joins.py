@@ -15,7 +15,10 @@ SAME_LIST, SAME_COMMON_LIST = 8, 20
 """From this many values, or common values, two columns that hold each other are one list."""
 WIDESPREAD = 3
 """Values that the keys of this many other pages hold are a stock vocabulary, such as parties."""
+FORM_ROWS = 5
+"""So few key values in very many tables label the lines of a form, as in a referendum's result."""
 FEW_COLUMNS = 2000
+"""Up to this many are asked about again without checking that they need to be."""
 
 SCHEMA = pl.Schema(
     {
@@ -73,8 +76,9 @@ def _is_meant() -> pl.Expr:
     is_same_list = (100 * shared >= MIN_PERCENT * key_size) & (
         shared >= pl.when(is_common).then(SAME_COMMON_LIST).otherwise(SAME_LIST)
     )
-    return pl.any_horizontal(
-        is_same_list & (is_home | is_global | ~is_stock),
+    is_form = pl.col("is_key") & (shared <= FORM_ROWS) & (pl.len().over("query") > MAX_JOINS)
+    return ~is_form & pl.any_horizontal(
+        is_same_list & (is_home | is_global | (is_namesake & ~is_stock & ~is_common)),
         is_global & pl.col("key_is_topic"),
         ~is_common & (is_home | is_register | (~is_stock & (is_global | ~pl.col("is_key")))),
         is_namesake & (is_home | (is_global & ~is_stock & (2 * shared >= key_size))),

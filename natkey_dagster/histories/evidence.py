@@ -11,7 +11,13 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from natkey_dagster.histories.spelling import Likeness, common_words, has_letters, likeness
+from natkey_dagster.histories.spelling import (
+    Likeness,
+    common_words,
+    has_letters,
+    is_transcribed,
+    likeness,
+)
 from natkey_dagster.histories.states import SAMPLE, State
 from natkey_dagster.tables.table import Markup
 
@@ -40,6 +46,8 @@ class Evidence(NamedTuple):
     """The old row has no name yet, or the table names no rows."""
     is_relinked: bool
     """The names link to different pages."""
+    is_transcribed: bool
+    """The names are in different scripts, so that their spelling says nothing."""
     is_in_place: bool
     alike: int
     unlike: float
@@ -62,7 +70,7 @@ class Evidence(NamedTuple):
             if self.is_nameless and self.is_in_place and self.unlike <= self.alike + 1:
                 return True
             return agreement >= 0.5 and self.distinctive >= 1
-        if name.share == 1:
+        if name.share == 1 or (self.is_transcribed and self.is_in_place and not self.unlike):
             return True
         is_retyped = self.is_in_place and not self.is_relinked
         if not name.is_substitution:
@@ -122,7 +130,7 @@ class RowComparison:
             if not first or not second or column in edited:
                 continue
             if first != second and likeness(first, second).share < 0.65:
-                unlike += self._steadiness[column]
+                unlike += 0 if is_transcribed(first, second) else self._steadiness[column]
                 continue
             holders = self._count(column)[first] or 1
             alike, distinctive = alike + 1, distinctive + 1 / holders
@@ -133,6 +141,7 @@ class RowComparison:
             name,
             is_nameless,
             is_relinked,
+            all(is_transcribed(old[each.old], new[each.new]) for each in edited),
             is_in_place,
             alike,
             unlike,

@@ -24,6 +24,7 @@ _WORDS = re.compile(
     r"\d+|[\u3400-\u9fff]|[^\s\d!-@\[-`{-\xbf\u2000-\u2bff\u3000-\u303f\u3400-\u9fff]+"
 )
 _LETTER = re.compile(r"[^\W\d_]")
+_LATIN = re.compile("[A-\u02ff\u1e00-\u1eff]")
 _NUMBER = re.compile(r"\d+|[ivx]+")
 
 
@@ -36,6 +37,14 @@ class Likeness(NamedTuple):
 
 def has_letters(cell: str) -> bool:
     return _LETTER.search(cell) is not None
+
+
+def is_transcribed(first: str, second: str) -> bool:
+    """Whether one ends in Latin letters and the other in another script."""
+    if first.isascii() and second.isascii():
+        return False
+    old, new = (_LETTER.search(cell[::-1]) for cell in (first, second))
+    return bool(old and new and bool(_LATIN.match(old[0])) != bool(_LATIN.match(new[0])))
 
 
 @lru_cache(maxsize=1 << 14)

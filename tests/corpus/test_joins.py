@@ -47,6 +47,7 @@ def test_a_column_refers_to_the_key_that_holds_it():
         ["1", "2", "3", "4", "Total"],
         ["1990", "1991", "1992", "1993"],
         ["1990–91", "1991–92", "1992–93", "1993–94"],
+        ["3 May", "May 4", "5 May 1990", "June 1990"],
         ["1st", "2nd", "3rd", "4th"],
         ["A", "B", "C", "D"],
         ["yes", "no", "maybe"],
@@ -95,6 +96,12 @@ def test_the_local_keys_of_many_pages_share_only_a_vocabulary():
     elections = [listing(page, PARTIES, "local") for page in (1, 2, 3)]
     assert joins(members, elections[0]) == [("t0", "t1", 1.0, 4)]
     assert joins(members, *elections) == []
+
+
+@pytest.mark.parametrize(("tables", "count"), [(2, 2), (7, 0)])
+def test_the_lines_of_a_form_are_no_reference(tables, count):
+    lines = ["For", "Against", "Blank", "Turnout"]
+    assert len(joins(*(listing(1, lines, "local", name=f"t{n}") for n in range(tables)))) == count
 
 
 @pytest.mark.parametrize("at_once", [2, 1000])

@@ -63,6 +63,13 @@ def test_translated_names_keep_their_entities():
     assert entities(old, new)[1] == [0, 2, 1]
 
 
+def test_a_name_put_into_another_script_in_its_place_keeps_its_entity():
+    others = ["Lima|Peru|9", "Oslo|Norway|1"]
+    old = ["Tokyo>Tokyo|Japan|14", *others]
+    assert entities(old, ["Токио>Токио|Япон|14", *others])[1] == [0, 1, 2]
+    assert entities(old, ["Баку>Баку|Азербайджан|2", *others])[1] == [3, 1, 2]
+
+
 def test_an_election_replaces_every_member():
     old = ["Ida Moss|Ambry|Red", "Tom Reed|Brindle|Red", "Eva Lund|Corrow|Blue"]
     new = ["Sam Holt|Ambry|Red", "Ann Webb|Brindle|Red", "Raj Nair|Corrow|Blue"]
