@@ -75,7 +75,7 @@ def recall() -> None:
     exact = pl.DataFrame({"query": query, "rank": keys["rank"][key]})
     exact = exact.filter(columns["table_id"][query] != keys["table_id"][key])
 
-    def scan(columns: list[str] | None = None, where: pl.Expr | None = None) -> list[pl.DataFrame]:
+    def scan(columns: object = None, where: pl.Expr | None = None) -> list[pl.DataFrame]:
         return [keys if where is None else keys.filter(where)]
 
     found = exact.join(search(columns, scan).pairs, ["query", "rank"], "semi")
