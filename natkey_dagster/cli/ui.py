@@ -19,7 +19,6 @@ from natkey_dagster.progress import say
 
 LOOPBACK = "127.0.0.1"
 SECONDS_TO_STOP = 20
-FIRST_PAGE = {"Dagster": "", "MLflow": "/#/experiments?workflowType=machine_learning"}
 
 Servers = dict[str, tuple[int, subprocess.Popen[bytes]]]
 """By name, each with its port."""
@@ -34,16 +33,15 @@ def ui(
     from natkey_dagster.defs.instance import instance_folder
     from natkey_dagster.store.home import Home
     from natkey_dagster.store.run_history import UI_LOG
-    from natkey_dagster.store.tracking import address_variable, tracking_uri
+    from natkey_dagster.store.tracking import first_page, remember_ports, tracking_uri
 
     opened = Home.at(home).create()
-    for name, number in (("dagster", port), ("mlflow", mlflow_port)):
-        os.environ.setdefault(address_variable(name), f"http://{LOOPBACK}:{number}")
     environment = os.environ | {
         "NATKEY_HOME": str(opened.root),
         "DAGSTER_HOME": str(instance_folder(opened)),
         "DAGSTER_DISABLE_TELEMETRY": "true",
         "MLFLOW_DISABLE_TELEMETRY": "true",
+        "MLFLOW_ENABLE_AI_GATEWAY": "false",
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }
     commands = {
@@ -57,6 +55,7 @@ def ui(
         if _answers(number):
             raise NatkeyError(f"Port {number}, for {name}, is in use. See --port, --mlflow-port.")
     say("Starting Dagster and MLflow. Ctrl-C stops them.")
+    remember_ports(opened, port, mlflow_port)
     update_graph(opened)
     log = opened.root / UI_LOG
     log.write_bytes(b"")
@@ -73,10 +72,10 @@ def ui(
                 start_new_session=True,
             )
             servers[name] = (number, server)
-        _watch(servers, log)
+        _watch(servers, {"MLflow": first_page(opened)}, log)
 
 
-def _watch(servers: Servers, log: Path) -> None:
+def _watch(servers: Servers, pages: dict[str, str], log: Path) -> None:
     """Announce each server once it answers, and fail when one ends."""
     starting = set(servers)
     while True:
@@ -84,7 +83,7 @@ def _watch(servers: Servers, log: Path) -> None:
             if server.poll() is not None:
                 raise NatkeyError(f"{name} stopped. Its output is in {log}.")
             if name in starting and _answers(port):
-                print(f"{name}: http://{LOOPBACK}:{port}{FIRST_PAGE[name]}", flush=True)
+                print(f"{name}: http://{LOOPBACK}:{port}{pages.get(name, '')}", flush=True)
                 starting.remove(name)
         time.sleep(0.5)
 

@@ -1,5 +1,6 @@
 """A home's MLflow store."""
 
+import json
 import logging
 import os
 import sqlite3
@@ -9,7 +10,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from natkey_dagster.atomic import replacing
+from natkey_dagster.atomic import replacing, write_atomically
 from natkey_dagster.store.home import Home
 
 if TYPE_CHECKING:
@@ -25,27 +26,34 @@ ARTIFACT_COLUMNS = (
 )
 """Where MLflow keeps absolute paths, which it offers no call to change."""
 PORTS = {"dagster": 3000, "mlflow": 5000}
+_RUNS_VIEW = "workflowType=machine_learning"
+"""Without it, a fresh browser gets a view that has no runs."""
 
 dagster_run: ContextVar[str | None] = ContextVar("dagster_run", default=None)
 """The id of the Dagster run that does the work, if one does."""
 
 
-def ui_address(name: str) -> str:
-    """Where `natkey ui` serves one of PORTS, or else as $NATKEY_MLFLOW_URL and its like say."""
-    return os.environ.get(address_variable(name), f"http://127.0.0.1:{PORTS[name]}").rstrip("/")
+def ui_address(home: Home, name: str) -> str:
+    """Of one of PORTS: as $NATKEY_MLFLOW_URL and its like say, or where it was last served."""
+    ports = json.loads(_ports(home).read_bytes()) if _ports(home).exists() else PORTS
+    return os.environ.get(f"NATKEY_{name.upper()}_URL", f"http://127.0.0.1:{ports[name]}")
 
 
-def address_variable(name: str) -> str:
-    return f"NATKEY_{name.upper()}_URL"
+def remember_ports(home: Home, dagster: int, mlflow: int) -> None:
+    write_atomically(_ports(home), json.dumps({"dagster": dagster, "mlflow": mlflow}).encode())
 
 
 def run_url(home: Home, run_id: str) -> str | None:
-    """A run's page. Without `workflowType`, a fresh browser gets a view that has no runs."""
     question = "SELECT experiment_id FROM runs WHERE run_uuid = ?"
     for (experiment,) in _rows(home, question, run_id):
-        page = f"experiments/{experiment}/runs/{run_id}?workflowType=machine_learning"
-        return f"{ui_address('mlflow')}/#/{page}"
+        return f"{ui_address(home, 'mlflow')}/#/experiments/{experiment}/runs/{run_id}?{_RUNS_VIEW}"
     return None
+
+
+def first_page(home: Home) -> str:
+    """The runs of the experiment that was used last, as a path on MLflow's server."""
+    newest = _rows(home, "SELECT experiment_id FROM runs ORDER BY start_time DESC LIMIT 1")
+    return f"/#/experiments/{newest[0][0] if newest else 0}/runs?{_RUNS_VIEW}"
 
 
 def latest_run(home: Home, experiment: str) -> str | None:
@@ -86,16 +94,17 @@ def mlflow_run(home: Home, experiment: str, name: str) -> Iterator["ActiveRun"]:
             artifacts = (home.root / ARTIFACTS / experiment).as_uri()
             mlflow.create_experiment(experiment, artifacts, OPENS_ON_ITS_RUNS)
         mlflow.set_experiment(experiment)
-    with mlflow.start_run(run_name=name, tags=_links_to_dagster(experiment)) as run:
+    with mlflow.start_run(run_name=name, tags=_links_to_dagster(home, experiment)) as run:
         yield run
 
 
-def _links_to_dagster(asset: str) -> dict[str, str]:
+def _links_to_dagster(home: Home, asset: str) -> dict[str, str]:
     """MLflow shows the note as the run's description."""
-    note = f"[The asset `{asset}` in Dagster]({ui_address('dagster')}/assets/{asset})"
+    address = ui_address(home, "dagster")
+    note = f"[The asset `{asset}` in Dagster]({address}/assets/{asset})"
     if (run_id := dagster_run.get()) is None:
         return {"mlflow.note.content": note}
-    note += f", materialized by [run {run_id[:8]}]({ui_address('dagster')}/runs/{run_id})"
+    note += f", materialized by [run {run_id[:8]}]({address}/runs/{run_id})"
     return {"mlflow.note.content": note, "dagster.run_id": run_id}
 
 
@@ -105,6 +114,10 @@ def _rows(home: Home, question: str, *values: str) -> list[Any]:
         return []
     with closing(sqlite3.connect(home.root / DATABASE)) as store:
         return store.execute(question, values).fetchall()
+
+
+def _ports(home: Home) -> Path:
+    return home.root / "ports.json"
 
 
 def _address(database: Path) -> str:
