@@ -14,11 +14,14 @@ from natkey_dagster.defs.reported import SIGNATURE, Reported, Signatures
 from natkey_dagster.defs.states import ORDER, PARTITIONS, HomeState, State
 from natkey_dagster.pipeline.engine.graph import BY_NAME
 from natkey_dagster.pipeline.stages import STAGES
+from natkey_dagster.progress import track
 from natkey_dagster.store.home import Home
 from natkey_dagster.training.receipts import lock_name
 from natkey_dagster.training.steps import STEPS
 
 _FIRST_EVENT = 1
+_MANY = 30
+"""More partitions than this take long enough for a progress bar."""
 
 
 def catch_up(instance: dg.DagsterInstance, home: Home) -> int:
@@ -45,7 +48,8 @@ class Recorder:
         for asset in (each for each in ORDER if each in assets):
             if not (states := [each for each in self._unreported(asset) if each != but]):
                 continue
-            for state, metadata in zip(states, metadata_of(self.now, states), strict=True):
+            shown = track(states, f"Reporting {asset}") if len(states) > _MANY else states
+            for state, metadata in zip(shown, metadata_of(self.now, states), strict=True):
                 tags = self.tags(state)
                 yield dg.AssetMaterialization(asset, None, metadata, state.key, tags)
             self.reported.renew(asset)

@@ -8,13 +8,17 @@ import polars as pl
 import pytest
 
 import natkey_dagster as natkey
+from natkey_dagster.cli.run import run_dumps
 from natkey_dagster.defs.catching_up import catch_up
+from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
 from natkey_dagster.outputs import labelling
 from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.pipeline import forgetting
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.unwanted import Unwanted, find
 from natkey_dagster.store import run_history
+from natkey_dagster.training.keys.labels import TrainingSet, kept_labels
+from natkey_dagster.training.keys.training import train
 from tests.defs.graph import FIRST, latest, launch
 from tests.wikis import LAKES, Edit, cups, sql, wikitable, write_dump
 
@@ -75,14 +79,16 @@ def collecting(table_id):
     return {"ops": {"collected_tables": {"config": {"table_id": table_id}}}}
 
 
-def test_a_label_outlives_the_hidden_revision_that_it_was_made_on(home, instance, tmp_path):
+def test_a_label_outlives_the_hidden_revision_that_it_was_made_on(home, tmp_path):
     first = Edit(1, 1, depths(MARKER) + MARKER)
     natkey.run(write_dump(tmp_path / "a.xml", [first]), date="2026-03-01", workers=1)
     label_depths(home, "Page 1")
-    assert "labels" in holders(home)
+    train(TrainingSet.gathered(home), Hyperparameters())
+    assert holders(home) >= {"labels", "models"}
     later = write_dump(tmp_path / "b.xml", [Edit(1, 1, None), Edit(1, 2, depths())])
-    natkey.run(later, date="2026-03-02", workers=1, yes=True)
+    run_dumps(home, [later], date=datetime.date(2026, 3, 2), workers=1, yes=True)
     assert holders(home) == set()
+    assert [label.id for label in kept_labels(home)] == ["testwiki-1-2-0/0"]
     keys = sql(None, "SELECT table_id, key_names, model FROM current_keys")
     assert keys == [("testwiki-1-2-0", ["Depth"], "label")]
     label_depths(home, "Page 1")

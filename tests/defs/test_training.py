@@ -1,11 +1,15 @@
 import json
 import sys
 
+import dagster as dg
 import pytest
 
 import natkey_dagster as natkey
 from natkey_dagster import sample
 from natkey_dagster.cli.main import main
+from natkey_dagster.defs.catching_up import catch_up
+from natkey_dagster.defs.definitions import defs
+from natkey_dagster.store.home import Home
 from natkey_dagster.store.tracking import tracking_uri
 from tests.defs.graph import FIRST, arrive, latest, launch, stale, status, statuses, version
 from tests.wikis import Edit, lakes, sql
@@ -70,7 +74,13 @@ def test_a_new_label_makes_each_asset_of_the_key_model_stale_in_turn(home, insta
 
 def test_a_model_trained_by_command_shows_and_reaches_the_keys(instance, tmp_path, monkeypatch):
     natkey.run(arrive(1, [Edit(1, 1, lakes(2))]), workers=1)
+    catch_up(instance, Home.at())
+    quiet = dg.evaluate_automation_conditions(defs, instance)
     command(monkeypatch, "train", write_label(tmp_path / "mine.jsonl"))
+    tick = dg.evaluate_automation_conditions(defs, instance, cursor=quiet.cursor)
+    assert tick.get_requested_partitions(dg.AssetKey("key_predictions")) == {FIRST}
+    assert tick.get_num_requested(dg.AssetKey("key_features")) == 0
+    assert tick.get_num_requested(dg.AssetKey("key_ablation")) == 0
     assert status(instance, "key_model") == "FRESH"
     assert status(instance, "key_predictions", FIRST) == "STALE"
     assert latest(instance, "key_labels").metadata["user"].value == 1

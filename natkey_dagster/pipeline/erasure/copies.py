@@ -33,7 +33,8 @@ def erase_copies(home: Home, ledger: Ledger, page_ids: Collection[int] | None) -
 def _delete_key_datasets(home: Home, erased: ErasedPages) -> None:
     """Training datasets, and evaluations' lists of errors, that have a label of the pages."""
     for path in home.root.glob("keys/*.parquet"):
-        rows = pl.scan_parquet(path, glob=False).select(pl.col("^id$").unique()).collect()
+        names = pl.col("^(id|labelled_table)$")
+        rows = pl.scan_parquet(path, glob=False).select(names).unique().collect()
         if erased.named_in(rows.write_csv()) is not None:
             path.unlink()
     for path in (home.root / ARTIFACTS).rglob("*.json"):

@@ -68,7 +68,7 @@ def erase_from_labels(home: Home, erased: ErasedPages) -> set[int]:
         trained_key_model(home)  # One of format 1 is made anew, so that its file can go.
     for archive in home.models.glob(f"keys/*/{ARCHIVE_FILE}"):
         old = load_labels(archive.parent)
-        if any(erased.named_in(label.id) is not None for label in old):
+        if any(erased.named_in(label.target.history.id) is not None for label in old):
             _delete_if_outdated(home, archive.parent)
             save_labels(archive.parent, filter(None, (_left_of(each, erased) for each in old)))
     return changed
@@ -115,8 +115,12 @@ def _delete_if_outdated(home: Home, folder: Path) -> None:
 
 
 def _left_of(label: Label, erased: ErasedPages) -> Label | None:
-    if (page_id := erased.named_in(label.id)) is None:
+    """A label that pointed into a dump has an id of its own, which stays."""
+    history, version = label.target
+    if (page_id := erased.named_in(history.id)) is None:
         return label
-    if (target := erased.successor(page_id, label.id, label.target.version.table)) is None:
+    if (target := erased.successor(page_id, history.id, version.table)) is None:
         return None
-    return label._replace(id=label_id(target.history.id, target.version.schema), target=target)
+    is_own = erased.named_in(label.id) is None
+    name = label.id if is_own else label_id(target.history.id, target.version.schema)
+    return label._replace(id=name, target=target)
