@@ -9,7 +9,7 @@ import numpy as np
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.keys.decision import Probabilities
-from natkey_dagster.keys.examples import AUTHORS, EXPORTS, HISTORIES, TABLES, USER, VARIED, Examples
+from natkey_dagster.keys.examples import AUTHORS, EXPORTS, USER, VARIED, Examples
 from natkey_dagster.keys.features import FEATURE_VERSION
 from natkey_dagster.keys.learning.choice import Choice
 from natkey_dagster.keys.learning.hyperparameters import Hyperparameters
@@ -35,6 +35,8 @@ from natkey_dagster.keys.search import search
 from natkey_dagster.progress import progress
 
 FEWEST_TABLES = 20
+WEIGHT_OF_AUTHORS_ALONE = 3.0
+"""Where they alone teach the kinds."""
 MOVED_SHARE, SLIPPED_SHARE = 0.6, 0.2
 """So many of the tables are also shown with their columns in another order, or with a slip."""
 COPY_WEIGHT = 0.5
@@ -42,7 +44,6 @@ KEY_WEIGHTS = {AUTHORS: 2.5, VARIED: 1.5, USER: 5.0}
 """How much a table counts, if not once."""
 KIND_WEIGHTS = KEY_WEIGHTS | {AUTHORS: 0.0, EXPORTS: 0.3}
 """The authors' labels often contradict the paper's definition of the kinds, and each other."""
-AUTHORS_KIND_WEIGHTS = dict.fromkeys((TABLES, HISTORIES, VARIED, EXPORTS), 0.1) | {AUTHORS: 3.0}
 
 
 def fit_model(
@@ -86,15 +87,17 @@ def _fit(
     choice, of_key = Choice.cross_fit(found, tokens, inputs, keys, settings)
     advance(1)
 
-    by_source = AUTHORS_KIND_WEIGHTS if settings.kinds_from_authors else KIND_WEIGHTS
-    kind_weights = _weights(examples, by_source) * is_original
+    kind_weights = _weights(examples, KIND_WEIGHTS)
+    if settings.kinds_from_authors:
+        kind_weights = examples.is_from(AUTHORS)[described.targets] * WEIGHT_OF_AUTHORS_ALONE
+    kind_weights = kind_weights * is_original
     are_global = data(candidates.tables, examples.is_key(candidates, "global"), kind_weights)
     are_global = are_global._replace(weights=are_global.weights * keys.is_true)
     kinds, of_global = Kinds.cross_fit(candidates, tokens, own, are_global)
     advance(1)
 
     held_out = Probabilities(candidates, of_key, of_global)
-    thresholds, about["held_out"] = _thresholds(examples, originals, held_out)
+    thresholds, about["held_out"] = _thresholds(examples, originals, held_out, settings)
     precedents = Precedents(Likeness(), [], [], [])
     return KeyModel(about, priors, promise, choice, kinds, thresholds, precedents).identified()
 
@@ -129,7 +132,7 @@ def _weights(examples: Examples, by_source: dict[str, float]) -> np.ndarray:
 
 
 def _thresholds(
-    examples: Examples, originals: int, held_out: Probabilities
+    examples: Examples, originals: int, held_out: Probabilities, settings: Hyperparameters
 ) -> tuple[Thresholds, dict[str, float]]:
     """Also the F1 that they give. Neither copies nor made-up tables count, unless all are."""
     is_real = (np.arange(len(examples)) < originals) & ~examples.is_from(EXPORTS)
@@ -138,7 +141,8 @@ def _thresholds(
         kind: examples.picks(held_out.candidates, held_out.of(kind), kind).where(is_scored)
         for kind in KINDS
     }
-    thresholds = Thresholds.fit(picks, examples.labels["source"].to_numpy()[is_scored])
+    sources = examples.labels["source"].to_numpy()[is_scored]
+    thresholds = Thresholds.fit(picks, sources, (sources == AUTHORS) == settings.kinds_from_authors)
     return thresholds, {
         f"held_out_{kind}_f1": f1_of(picks[kind].outcomes(thresholds.of(kind))) for kind in KINDS
     }

@@ -80,5 +80,7 @@ def test_a_few_sure_answers_are_believed_unless_they_prove_wrong(right, threshol
     chances = np.repeat([0.92, 0.6], [20, 200])
     is_right = np.r_[np.arange(20) < right, np.arange(200) < 120]
     picks = Picks([(0,)] * 220, chances, is_right, np.ones(220, dtype=bool))
-    thresholds = Thresholds.fit(dict.fromkeys(KINDS, picks), np.full(220, "user"))
+    thresholds = Thresholds.fit(
+        dict.fromkeys(KINDS, picks), np.full(220, "user"), np.ones(220, dtype=bool)
+    )
     assert thresholds.of("global", 0.9) == threshold

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from natkey_dagster.errors import InputError
-from natkey_dagster.keys.examples import AUTHORS
 from natkey_dagster.keys.scoring import KINDS, Picks, scores
 
 STEPS = np.arange(20, 200) / 200
 NEVER = 2.0
 NEGLIGIBLE = 0.003
 SMALLEST_SET = 200
-"""A label set with fewer tables has no say of its own in a threshold. Nor have the authors'
-in those of the kinds, which the model does not learn from them."""
+"""A label set with fewer tables has no say of its own in a threshold."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +25,18 @@ class Thresholds:
     """For each of KINDS and STEPS, a precision that every label set is likely to reach."""
 
     @classmethod
-    def fit(cls, held_out: Mapping[str, Picks], sources: np.ndarray) -> "Thresholds":
+    def fit(
+        cls, held_out: Mapping[str, Picks], sources: np.ndarray, teaches_kinds: np.ndarray
+    ) -> "Thresholds":
+        """Only the tables that teach the kinds have a say in those thresholds."""
         names, sizes = np.unique(sources, return_counts=True)
         large = names[sizes >= SMALLEST_SET]
         best, precisions = [], []
         for kind in KINDS:
-            sets = [sources == name for name in large if kind == "any" or name != AUTHORS]
-            sets = sets or [np.ones(len(sources), dtype=bool)]
+            judges = teaches_kinds | (kind == "any") | ~teaches_kinds.any()
+            sets = [each for name in large if (each := judges & (sources == name)).any()] or [
+                judges
+            ]
             outcomes = np.array([held_out[kind].outcomes(step) for step in STEPS])
             counts = np.array([outcomes[:, :, each].sum(axis=2) for each in sets]).T
             f1 = scores(counts)[2].mean(axis=1)
