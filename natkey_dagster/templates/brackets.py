@@ -18,10 +18,7 @@ _WITHIN = {
     opener: re.compile(f"{_OPENERS}|(?P<closer>{closer})")
     for opener, closer in {"[": r"\]\]", "-": r"\}-", "=": r"\n"}.items()
 }
-_SIMPLE_CALL = re.compile(
-    rf"\{{\{{(?:[^{{}}\[\n{GAP}]++|\n(?!=)|\[\[[^{{}}\[\]|=\n]*+\]\])*+\}}\}}"
-)
-"""Most calls in cells hold nothing that could hide a pipe."""
+_FLAT_CALL = re.compile(rf"\{{\{{(?:[^{{}}\[\n{GAP}]++|\n(?!=)|\[\[[^{{}}\[\]|=\n]*+\]\])*+\}}\}}")
 
 
 @dataclass
@@ -49,9 +46,8 @@ class _Braces:
 
 def parse(text: str, keeps_sources: bool = False) -> Tree:
     """The tree of a text whose tags are already marked."""
-    if _SIMPLE_CALL.fullmatch(text):
-        head, *parts = text[2:-2].split("|")
-        return [CallNode(head, tuple(map(_simple_part, parts)), False, text * keeps_sources)]
+    if flat := flat_call(text):
+        return [flat._replace(source=text) if keeps_sources else flat]
     stack, done, at = [_Braces(0, 0)], 0, 0
     while match := _marks(stack[-1]).search(text, at):
         top, mark, (start, at) = stack[-1], match[0], match.span()
@@ -71,7 +67,15 @@ def parse(text: str, keeps_sources: bool = False) -> Tree:
     return tree_of(node for braces in stack for node in _as_text(braces))
 
 
-def _simple_part(text: str) -> Part:
+def flat_call(text: str) -> CallNode | None:
+    """The call that a text is, if it holds nothing that could hide a pipe, as in most cells."""
+    if not _FLAT_CALL.fullmatch(text):
+        return None
+    head, *parts = text[2:-2].split("|")
+    return CallNode(head, tuple(map(_flat_part, parts)), False)
+
+
+def _flat_part(text: str) -> Part:
     name, equals, value = text.partition("=")
     return Part(name, value) if equals else Part(None, text)
 

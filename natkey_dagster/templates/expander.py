@@ -68,6 +68,15 @@ class Expander:
             self._outcomes[local if found.trace.is_local else source] = found
         return found
 
+    def flat_call_by_rule(self, source: str) -> tuple[str, Target] | None:
+        """A short way to what `outcome` gives for most calls if the wiki has no templates."""
+        node = brackets.flat_call(source)
+        if node and (target := self.targets.of(str(node.head), bool(node.parts))) and target.title:
+            given = Arguments("", node.parts, self.article, self.expand, self.context)
+            if (text := self._by_rule(target, given)) is not None:
+                return text, target
+        return None
+
     def fallen_back(self, source: str) -> Outcome:
         """As `outcome`, for a call that there is no time left to run."""
         return self._decide(brackets.parse(source, keeps_sources=True), failures.LIMIT)

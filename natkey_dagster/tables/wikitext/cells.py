@@ -64,7 +64,7 @@ class Cells:
         shown = collapse(f"{before}{label or target}{after}" if target else before)
         if not (target or quotes or templates or is_header):
             return shown, None
-        links = (target[0].upper() + target[1:],) if target else ()
+        links: tuple[str, ...] = (target[0].upper() + target[1:],) if target else ()
         bold = len(shown) if quotes == "'''" else 0
         italic = len(shown) if quotes == "''" else 0
         anchors: tuple[Item, ...] = ()

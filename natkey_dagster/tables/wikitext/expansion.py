@@ -11,11 +11,12 @@ from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.wikitext.preprocess import strip_tags
 from natkey_dagster.templates.calls import split_at_calls
 from natkey_dagster.templates.context import NO_REVISION, Revision
-from natkey_dagster.templates.expander import Expander, Outcome
+from natkey_dagster.templates.expander import Expander
 from natkey_dagster.templates.fallback import in_one_cell
 from natkey_dagster.templates.limits import MAX_STEPS_PER_SOURCE, MAX_STEPS_PER_TEMPLATE
 from natkey_dagster.templates.rules.rules import rules_of
 from natkey_dagster.templates.tags import GAP, restore_tags
+from natkey_dagster.templates.targets import Target
 from natkey_dagster.templates.titles import Namespaces
 
 CALLED = "\x01"
@@ -49,10 +50,12 @@ class ByRule:
         return "".join(pieces)
 
     def _text(self, call: str) -> str:
-        outcome = self.expander.outcome(call)
-        if outcome.trace.is_local:
+        if ruled := self.expander.flat_call_by_rule(call):
+            return _placed(*ruled)
+        text, trace, target = self.expander.outcome(call)
+        if trace.is_local:
             self._local.append(call)
-        return _placed(outcome.text, outcome)
+        return _placed(text, target)
 
 
 @lru_cache(maxsize=4)
@@ -85,7 +88,7 @@ def run_calls(pieces: list[str], expander: Expander) -> Expansion:
         expansion.looked_up.update(trace.looked_up)
         for fallback in trace.fallbacks:
             expansion.fallbacks[fallback] += count
-        texts[call] = _placed(_plain(outcome.text), outcome)
+        texts[call] = _placed(_plain(outcome.text), outcome.target)
     expansion.pieces[::2] = map(_plain, pieces[::2])
     expansion.pieces[1::2] = map(texts.__getitem__, pieces[1::2])
     return expansion
@@ -95,9 +98,9 @@ def _plain(text: str) -> str:
     return strip_tags(restore_tags(text.replace(GAP, "")))
 
 
-def _placed(text: str, outcome: Outcome) -> str:
+def _placed(text: str, target: Target | None) -> str:
     """A table begins on a new line, and no mark may come between a line's start and its markup."""
-    target, stripped = outcome.target, text.lstrip()
+    stripped = text.lstrip()
     if stripped.startswith("{|"):
         return f"\n{{|{CALLED} {stripped[2:]}"
     if text.startswith(("*", "#", ":", ";")):

@@ -24,12 +24,14 @@ def strip_tags(text: str) -> str:
     """Remove comments and footnotes, and escape the content of <nowiki> and its like."""
     if "<" not in text:
         return text
-    return replace_tags(_TRANSPARENT.sub("", text), _OPENER, _visible_part)
+    text = _TRANSPARENT.sub("", text) if "include" in text else text
+    return replace_tags(text, _OPENER, _visible_part)
 
 
 def mask(text: str) -> str:
     """A text of the same length, in which comments, <nowiki> and its like hold no markup."""
-    text = _TRANSPARENT.sub(lambda match: " " * len(match[0]), text)
+    if "include" in text:
+        text = _TRANSPARENT.sub(lambda match: " " * len(match[0]), text)
     return replace_tags(text, _OPAQUE_OPENER, _blank)
 
 

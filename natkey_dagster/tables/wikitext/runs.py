@@ -13,6 +13,7 @@ from natkey_dagster.templates.non_tables import makes_no_table
 
 _HEAD = r"\{\{(?P<head>[^{}|<]{0,200}+)"
 _LEAD = r"[ \t:]*+(?:</?(?:div|center|section|br|small)\b[^<>\n]{0,200}+>[ \t]*+)*+" + _HEAD
+_LEAD += r"(?P<alone>[^{}\n]*+\}\}(?=\n))?"
 _FIRST_CALL, _LINE_CALL = re.compile(_LEAD), re.compile(rf"\n{_LEAD}")
 _NEXT_CALL = re.compile(r"[ \t]*+" + _HEAD)
 _NO_PROSE = re.compile(r"[ \t}]*+(?:<[^<>\n]*+>[ \t]*+)*+(?:[\n|!]|\Z)|[ \t]*+<ref")
@@ -36,7 +37,8 @@ class Runs:
         for start, end in _gaps(tables, len(text)):
             at = max(at, start)
             while at < end and (call := self._line_call(at, end)):
-                at = self._take_line(call, end)
+                is_passed = call["alone"] and makes_no_table(call["head"])  # As most are.
+                at = call.end() if is_passed else self._take_line(call, end)
         for table in tables if guessed else ():
             above = bisect_left(self.extents, table) - 1
             if table[0] in guessed and self._adjoins(above, table[0]):
