@@ -41,6 +41,7 @@ from natkey_dagster.store.revisions import SOURCE, Source, page_revisions, snaps
 from natkey_dagster.store.templates import stored_templates
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.wikitext.parts import fingerprint
+from natkey_dagster.templates.pages import is_template
 
 CHARACTERS_PER_ROW = 200
 REVISION_WEIGHT = 0.3
@@ -174,7 +175,10 @@ def _reading(source: Source, stamp: int, found: Extraction) -> dict[str, Any]:
 
 def _settings(home: Home, ledger: Ledger) -> Versions:
     """Without any templates, a reading does not note which ones it would use."""
-    return dialect_versions(ledger) | {"has templates": str(ledger.files.count(WIKI_TEMPLATES) > 0)}
+    files = ledger.files
+    titles = (title for each in files.frames(WIKI_TEMPLATES, ["title"]) for title in each["title"])
+    held = files.count(WIKI_TEMPLATES) > 0, any(map(is_template, titles))
+    return dialect_versions(ledger) | {"has templates": str(held)}
 
 
 STAGE = Stage(

@@ -74,9 +74,7 @@ class Scanner:
 
     def _spans(self, parts: list[Part], text: str) -> list[Span]:
         """Many edits lie well below the last table, and leave the spans as they were."""
-        count = len(parts)
-        while count and not parts[count - 1].tables:
-            count -= 1
+        count = _count_with_spans(parts)
         nearby = parts[: _around(parts, count - 1).stop] if count else []
         placed, spans = self._placed
         if nearby != placed:
@@ -114,6 +112,23 @@ def _around(parts: list[Part], at: int) -> slice:
     while last < len(parts) and parts[last].is_blank:
         last += 1
     return slice(first, last + 1)
+
+
+def _count_with_spans(parts: list[Part]) -> int:
+    """How many parts there are up to the last that may give a span. Navigation boxes give none."""
+    undecided = 0  # The count up to the last run whose heading has not been met yet.
+    for count in range(len(parts), 0, -1):
+        part = parts[count - 1]
+        if undecided and part.last_heading:
+            if not is_appendix(part.last_heading):
+                break
+            undecided = 0
+        for each in part.tables:
+            if not each.is_run or (each.heading and not is_appendix(each.heading)):
+                return undecided or count
+            if not each.heading:
+                undecided = undecided or count
+    return undecided
 
 
 def _paragraphs(part: Part, offset: int, text: str) -> list[tuple[str, str]]:

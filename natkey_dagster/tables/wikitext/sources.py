@@ -43,7 +43,7 @@ def read_source(
     timestamp: int = 0,
 ) -> Reading:
     """Raises LimitError for a pathological source."""
-    if "{{" in source and templates.texts:
+    if templates.may_serve(source):
         return _runner(dialect, templates).read(source, (page_title, timestamp))
     if not _is_table(source, dialect):
         return Reading([])
