@@ -10,7 +10,7 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from natkey_dagster.tables.limits import MAX_NESTING, MAX_PAGE_CHARACTERS, check_limit
-from natkey_dagster.tables.wikitext.extents import pair
+from natkey_dagster.tables.wikitext.extents import Pairing, pair
 from natkey_dagster.tables.wikitext.marks import Marks
 from natkey_dagster.tables.wikitext.runs import Runs
 from natkey_dagster.tables.wikitext.surroundings import last_heading
@@ -51,12 +51,16 @@ class Part:
         self.amid: list[int] = []
         self._masked = masked
         lines, heading, previous = 0, "", 0
-        self.may_end_in_run = _may_end_in_run(masked, extents)
+        self._extents = extents
         for start, end, is_run in extents:
             lines += text.count("\n", previous, start)
             heading = text[last_heading(masked, previous, start)] or heading
             source, previous = text[start:end], start
             self.tables.append(Found(source, fingerprint(source), start, lines, heading, is_run))
+
+    @property
+    def may_end_in_run(self) -> bool:
+        return _may_end_in_run(self._masked, self._extents)
 
     @cached_property
     def lines(self) -> int:
@@ -92,27 +96,24 @@ def _encode(text: str) -> bytes:
 
 
 class Stretch:
-    """A page, or some of its lines, with the extents of its tables."""
+    """A page, or some of its lines, with the extents of its tables and runs."""
 
     def __init__(self, text: str, marks: Marks) -> None:
         self._text = text
         self._masked, found = marks.find(text)
-        self._pairing = pair(self._masked, found)
-        runs = Runs(self._masked, self._pairing.extents, self._pairing.opened_by_calls)
-        self._ties = self._pairing.ties + runs.ties
-        self.extents = self._joined(runs.extents)
-        self.is_tidy = self._pairing.is_tidy and runs.is_tidy
-
-    def _joined(self, runs: list[list[int]]) -> list[Extent]:
-        if tables := self._pairing.extents:
-            check_limit(self._pairing.depth, MAX_NESTING, "nested tables")
-            check_size(sum([end - start for start, end in tables]))
-        extents = [(start, end, False) for start, end in tables]
-        return sorted(extents + [(start, end, True) for start, end in runs]) if runs else extents
+        pairing = pair(self._masked, found)
+        tables = checked_extents(pairing)
+        runs = Runs(self._masked, tables, pairing.opened_by_calls)
+        self._ties = pairing.ties + runs.ties
+        self._extents: list[Extent] = sorted(
+            [(start, end, False) for start, end in tables]
+            + [(start, end, True) for start, end in runs.extents]
+        )
+        self.is_tidy = pairing.is_tidy and runs.is_tidy
 
     @property
     def may_end_in_run(self) -> bool:
-        return _may_end_in_run(self._masked, self.extents)
+        return _may_end_in_run(self._masked, self._extents)
 
     @property
     def ends_line(self) -> bool:
@@ -120,12 +121,12 @@ class Stretch:
         return self._masked[-1:] in "\n"
 
     def whole(self) -> Part:
-        return Part(self._text, self._masked, self.extents)
+        return Part(self._text, self._masked, self._extents)
 
     def parts(self) -> list[Part]:
         """Of a tidy stretch: each outermost table's lines, and the prose between them."""
         parts = []
-        waiting = self.extents[::-1]
+        waiting = self._extents[::-1]
         floor = 0
         for limit in self._cuts():
             if limit > floor:
@@ -142,7 +143,7 @@ class Stretch:
     def _cuts(self) -> Iterator[int]:
         masked, size = self._masked, len(self._masked)
         at = 0
-        whole = [[start, end] for start, end, _ in self.extents] + self._ties
+        whole = [[start, end] for start, end, _ in self._extents] + self._ties
         for start, end in [*sorted(whole), [size, size]]:
             if start >= at:
                 line = masked.rfind("\n", at, start) + 1
@@ -153,6 +154,13 @@ class Stretch:
             if end >= at:
                 at = masked.find("\n", end) + 1 or size
         yield size
+
+
+def checked_extents(pairing: Pairing) -> list[list[int]]:
+    if extents := pairing.extents:
+        check_limit(pairing.depth, MAX_NESTING, "nested tables")
+        check_size(sum([end - start for start, end in extents]))
+    return extents
 
 
 def check_size(characters: int) -> None:

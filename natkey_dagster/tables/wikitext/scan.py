@@ -9,8 +9,15 @@ from typing import NamedTuple
 
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_limit
+from natkey_dagster.tables.wikitext.extents import pair
 from natkey_dagster.tables.wikitext.marks import Marks
-from natkey_dagster.tables.wikitext.parts import Part, Stretch, check_size, joint_fingerprint
+from natkey_dagster.tables.wikitext.parts import (
+    Part,
+    Stretch,
+    check_size,
+    checked_extents,
+    joint_fingerprint,
+)
 from natkey_dagster.tables.wikitext.surroundings import after, before
 from natkey_dagster.templates.non_tables import is_appendix
 
@@ -53,8 +60,7 @@ class Scanner:
 
     def extents(self, text: str) -> list[list[int]]:
         """Where each table of a text starts and ends, without the runs."""
-        extents = Stretch(text, self._marks).extents
-        return [[start, end] for start, end, is_run in extents if not is_run]
+        return checked_extents(pair(*self._marks.find(text)))
 
     def _revised(self, text: str) -> list[Part]:
         head, start, end, tail = _unchanged(self._kept, text)
