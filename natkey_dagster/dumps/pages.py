@@ -118,12 +118,16 @@ class Batch:
     start: Position
 
     def pages(
-        self, namespaces: Collection[int] | None = ARTICLES, others: Collection[int] | None = None
+        self,
+        namespaces: Collection[int] | None = ARTICLES,
+        others: Collection[int] | None = None,
+        with_hidden: bool = False,
     ) -> Iterator[Page]:
         """The pages with revisions in these namespaces, or in any if `namespaces` is None.
 
         With `others`, every other page comes too, but only with its newest revision that is not
-        hidden, and only in the namespaces `others` with its text.
+        hidden, and only in the namespaces `others` with its text. `with_hidden` puts its hidden
+        revisions before that one.
         """
         document = parse_xml(self.xml, self.start)
         for node in document.children("page"):
@@ -132,7 +136,9 @@ class Batch:
                 revisions = [self._read(_revision, each) for each in node.children("revision")]
             elif others is not None:
                 reader = _page_text if namespace in others else _without_text
-                revisions = [self._read(reader, each) for each in _newest(node)]
+                hidden, newest = _hidden_and_newest(node)
+                revisions = [self._read(_hidden, each) for each in hidden if with_hidden]
+                revisions += [self._read(reader, each) for each in newest]
             else:
                 continue
             if revisions:
@@ -167,9 +173,16 @@ def _redirect(page: Any, newest: Revision) -> str | None:
     return _value(target) + (section[1].replace("_", " ").strip() if section else "")
 
 
-def _newest(page: Any) -> list[Any]:
-    shown = [each for each in page.children("revision") if not _is_hidden(each.child("text"))]
-    return [max(reversed(shown), key=lambda each: each.child_value("timestamp"))] if shown else []
+def _hidden_and_newest(page: Any) -> tuple[list[Any], list[Any]]:
+    hidden: list[Any] = []
+    shown: list[Any] = []
+    for each in page.children("revision"):
+        (hidden if _is_hidden(each.child("text")) else shown).append(each)
+    return hidden, sorted(shown, key=lambda each: each.child_value("timestamp"))[-1:]
+
+
+def _hidden(node: Any) -> Revision:
+    return _without_text(node)._replace(is_hidden=True)
 
 
 def _without_text(node: Any) -> Revision:

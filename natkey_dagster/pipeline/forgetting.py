@@ -44,6 +44,8 @@ def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
         if not any(each.delivery.files for each in ledger.loads if each not in taken):
             _remove_wiki(home, ledger)
             return
+        if ledger.draft and ledger.loads[-1] in taken and ledger.loads[-1].delivery.files:
+            ledger.discard()  # It may be one that cannot be finished.
         finish(home, ledger, workers)
         incomplete = _open_erasure(ledger, forgetting)
         ledger.save()

@@ -5,7 +5,7 @@ from natkey_dagster.pipeline.engine.runner import finish
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest.scanning import unfinished_files
 from natkey_dagster.store import recent, warehouse
-from natkey_dagster.store.catalogue.sources import SOURCES
+from natkey_dagster.store.catalogue.sources import SIGHTINGS, SOURCES
 from natkey_dagster.store.compaction import compact
 from natkey_dagster.store.garbage import sweep
 from natkey_dagster.store.home import Home
@@ -32,6 +32,10 @@ def publish_and_tidy(home: Home, fully: bool = False) -> bool:
         with Ledger.editing(home, wiki) as ledger:
             resumable = set() if fully else unfinished_files(ledger)
             sweep(ledger, warehouse.files_in_use(home) | resumable)
+    for wiki in set(Lake.of(home).names(SIGHTINGS.name)) - set(wikis) if fully else ():
+        with Ledger.editing(home, wiki) as ledger:
+            if not ledger.loads:  # Its first run was refused or interrupted.
+                sweep(ledger, warehouse.files_in_use(home))
     recent.release()
     return is_new
 

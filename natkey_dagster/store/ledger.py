@@ -179,6 +179,14 @@ class Ledger:
             self.backdatings += _backdatings(self.last_number, self.draft.backdated)
         self.parts, self.draft = self.draft.parts, None
 
+    def discard(self) -> None:
+        """Drop the open load. It may have brought the stages that it passed up to date."""
+        assert self.draft is not None
+        for stage in self.draft.done:
+            self.made_with.pop(stage, None)
+        self.loads.pop()
+        self.draft = None
+
     def reach_of(self, brought: Mapping[int, int]) -> dict[int, int]:
         """For each page and load, the first load whose rows may show what that one brought."""
         reach = dict(brought)

@@ -9,9 +9,12 @@ import pytest
 
 from natkey_dagster import connect, run
 from natkey_dagster.errors import HomeError, InputError
-from natkey_dagster.pipeline.engine import context
+from natkey_dagster.pipeline.engine import context, slices
 from natkey_dagster.pipeline.ingest import scanning
+from natkey_dagster.pipeline.stages import key_features
+from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store import lake, warehouse
+from natkey_dagster.store.home import Home
 from natkey_dagster.tables.limits import MAX_NESTING
 from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
 
@@ -124,3 +127,38 @@ def test_the_result_does_not_depend_on_how_the_work_is_divided(
     for view in ("current_keys", "table_versions", "table_cells", "row_changes", "table_joins"):
         statement = f"FROM {view} ORDER BY ALL"
         assert sql(home, statement) == sql(tmp_path / "one", statement)
+
+
+def test_a_client_that_opened_the_file_to_write_keeps_its_files(home, deliver):
+    deliver(1, Edit(1, 1, lakes()))
+    files = list(home.glob("data/table_versions/testwiki/*"))
+    with duckdb.connect(home / "natkey.duckdb") as plain:
+        plain.execute("CREATE TABLE mine AS SELECT 1")
+        deliver(2, Edit(1, 2, lakes(6)))
+        publish_and_tidy(Home.at(home), fully=True)
+        assert all(path.exists() for path in files)
+        assert plain.execute("SELECT row_count FROM current_keys").fetchall() == [(4,)]
+        assert sql(home, "SELECT row_count FROM current_keys") == [(6,)]
+
+
+def test_no_number_of_failing_tables_on_one_page_stops_a_wiki(home, deliver, monkeypatch):
+    monkeypatch.setattr(slices, "MAX_FAILURES", 2)
+    monkeypatch.setattr(key_features, "describe", lambda targets: 1 / 0)
+    deliver(1, Edit(1, 1, "".join(map(lakes, range(2, 6)))))
+    assert sql(home, "SELECT count(*) FROM rejected") == [(4,)]
+
+
+def test_compacting_frees_what_a_failed_first_run_left(tmp_path, home):
+    (bad := tmp_path / "b.xml").write_text("<mediawiki><page>")
+    with pytest.raises(InputError):
+        run([write_dump(tmp_path / "a.xml", [Edit(1, 1, lakes())]), bad], home=home, workers=1)
+    assert list(home.rglob("*.parquet"))
+    publish_and_tidy(Home.at(home), fully=True)
+    assert not list(home.rglob("*.parquet"))
+
+
+def test_templates_alone_go_to_no_wiki_unasked(home, deliver):
+    deliver(1, Edit(1, 1, lakes()))
+    path = deliver(1, Edit(1, 1, cups()), wiki="warehouse")
+    with pytest.raises(InputError, match="testwiki or warehouse"):
+        run(home=home, templates=path)

@@ -2,6 +2,7 @@ import pytest
 
 from natkey_dagster import run
 from natkey_dagster.errors import HomeError
+from natkey_dagster.pipeline.stages import key_features
 from tests.wikis import Edit, cups, everything, files_with, lakes, sql
 
 SECRET = "Scoundrel\n\n" + lakes(6).replace("Water", "Scoundrel").replace("fresh", "Scoundrel")
@@ -64,3 +65,19 @@ def test_text_that_one_erasure_backdated_goes_with_the_next(first, home, deliver
     forget(**first)
     forget(revisions=[3])
     assert files_with("Scoundrel", home) == []
+
+
+def test_a_load_that_cannot_be_finished_is_taken_back(home, deliver, forget, monkeypatch):
+    deliver(1, Edit(1, 1, lakes(3)))
+    before, describe = everything(home), key_features.describe
+
+    def failing(targets):
+        if any("Scoundrel" in version.table.column_names for _, version in targets):
+            raise OSError("out of memory")
+        return describe(targets)
+
+    monkeypatch.setattr(key_features, "describe", failing)
+    with pytest.raises(OSError, match="memory"):
+        deliver(2, Edit(1, 2, SECRET))
+    forget(day=2)
+    assert (everything(home), files_with("Scoundrel", home)) == (before, [])

@@ -112,3 +112,21 @@ def test_an_id_still_resolves_after_its_first_revision_is_hidden(home, deliver):
     deliver(3, Edit(1, 3, cups() + lakes(5)))
     ids = dict(sql(home, "SELECT table_id, current_table_id FROM table_ids"))
     assert ids["testwiki-1-1-0"] == "testwiki-1-2-1"
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
+def test_text_that_is_hidden_outside_the_articles_is_erased(order, home, deliver):
+    template = {"title": "Template:Water", "namespace": 10}
+    draft = {"title": "Draft:Page 1", "namespace": 118}
+    user = Edit(3, 3, lakes().replace("fresh", "{{Water}}"))
+    dumps = {
+        1: [Edit(1, 1, LIBEL), Edit(2, 2, "Scoundrel", **template), user],
+        2: [
+            *(Edit(1, 1, None, **draft), Edit(1, 4, "Moved.", **draft)),
+            *(Edit(2, 2, None, **template), Edit(2, 5, "salt", **template)),
+        ],
+    }
+    for day in order:
+        deliver(day, *dumps[day])
+    assert files_with("Scoundrel", home) == []
+    assert sql(home, "SELECT DISTINCT text FROM table_cells WHERE column_index = 2") == [("salt",)]

@@ -57,7 +57,10 @@ class Gathered:
 
     def add_other(self, piece: Page) -> None:
         """An article may have been moved there. Nothing that it says is kept."""
-        self._others.append({"page_id": piece.id, "timestamp": piece.revisions[-1].timestamp})
+        self._others.append(
+            {"page_id": piece.id, "timestamp": piece.revisions[-1].timestamp}
+            | {"hidden_ids": [each.id for each in piece.revisions if each.is_hidden]}
+        )
         self.size += CHARACTERS_PER_PAGE
 
     def add_template(self, piece: Page) -> None:
@@ -71,7 +74,7 @@ class Gathered:
 
     def frames(self) -> Iterator[tuple[Dataset, pl.DataFrame]]:
         pages = sorted(self._articles.values(), key=lambda page: page.id)
-        unlisted = dict.fromkeys(("revision_ids", "hidden_ids", "hidden_comment_ids"), ())
+        unlisted = dict.fromkeys(("revision_ids", "hidden_comment_ids"), ())
         sightings = [*map(_sighting, pages), *(each | unlisted for each in self._others)]
         yield SIGHTINGS, SIGHTINGS.frame(sightings).with_columns(in_increment=self._in_increment)
         yield REVISIONS, REVISIONS.frame(each for page in pages for each in _revisions(page))

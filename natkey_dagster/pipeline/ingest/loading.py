@@ -16,9 +16,9 @@ from natkey_dagster.pipeline.ingest.erasing import Eraser
 from natkey_dagster.pipeline.ingest.request import DumpFile, Request
 from natkey_dagster.pipeline.ingest.scanning import scan_files
 from natkey_dagster.pipeline.ingest.sites import refuse_other_wikis, remember_site
-from natkey_dagster.pipeline.ingest.withdrawals import withdrawn
+from natkey_dagster.pipeline.ingest.withdrawals import hidden_elsewhere, withdrawn
 from natkey_dagster.progress import say
-from natkey_dagster.store.catalogue.sources import SIGHTINGS
+from natkey_dagster.store.catalogue.sources import SIGHTINGS, TEMPLATE_SIGHTINGS
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.ledger import Delivery, Ledger
 from natkey_dagster.store.partition import Partition
@@ -118,22 +118,32 @@ def _deliver(
         delivery.is_history = _is_history(ledger, sighted)
     guards.refuse_while_lost(ledger, delivery)
     guards.ask_if_misdated(ledger, request.yes)
-    is_first = len(ledger.loads) == 1
-    page_ids = (sighted.filter("hides") if is_first else sighted)["page_id"].unique()
-    hidden, lacking, comments = withdrawn(ledger.files, ledger.loads, page_ids)
-    if not request.yes:
-        guards.ask_if_much_goes(ledger, page_ids, lacking)
-    if len(hidden) or len(lacking) or len(comments):
-        eraser = Eraser(ledger)
-        eraser.erase_comments(comments)
-        eraser.erase_revisions(pl.concat([hidden, lacking]))
-        eraser.finish()
+    _erase_withdrawn(ledger, sighted, request.yes)
 
     ledger.rereadable -= files.keys()
     for name in delivery.files.values():
         ledger.lost.pop(guards.lost_name(delivery.date, name), None)
     if delivery.is_history:
         ledger.lost.clear()
+
+
+def _erase_withdrawn(ledger: Ledger, sighted: pl.DataFrame, yes: bool) -> None:
+    files, date = ledger.files, ledger.loads[-1].delivery.date
+    page_ids = (sighted.filter("hides") if len(ledger.loads) == 1 else sighted)["page_id"].unique()
+    elsewhere = hidden_elsewhere(files, [e for e in ledger.loads if e.delivery.date >= date])
+    concerned = pl.concat([page_ids, elsewhere["page_id"]]).unique()
+    hidden, lacking, comments = withdrawn(files, ledger.loads, concerned)
+    if not yes:
+        guards.ask_if_much_goes(ledger, page_ids, lacking)
+    is_hidden = pl.col("revision_id").is_in(elsewhere["revision_id"].implode())
+    is_hidden &= pl.col("load").is_in([e.number for e in ledger.loads if e.delivery.date <= date])
+    hides_template = len(elsewhere) and len(files.read(TEMPLATE_SIGHTINGS, where=is_hidden))
+    if len(hidden) or len(lacking) or len(comments) or hides_template:
+        eraser = Eraser(ledger)
+        eraser.erase_comments(comments)
+        eraser.erase_revisions(pl.concat([hidden, lacking]))
+        eraser.erase_templates(is_hidden)
+        eraser.finish()
 
 
 def _sighted(ledger: Ledger) -> pl.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -154,8 +155,9 @@ class _Reader:
         at_once = LOOKED_UP_AT_ONCE if self.known.parts else 0
         for group in batches(stream, lambda batch: len(batch.xml), at_once):
             articles = []
-            for piece in (p for batch in group for p in batch.pages(others=(TEMPLATES, MODULES))):
-                if piece.namespace in (TEMPLATES, MODULES):
+            pieces = (batch.pages(others=(TEMPLATES, MODULES), with_hidden=True) for batch in group)
+            for piece in chain.from_iterable(pieces):
+                if piece.namespace in (TEMPLATES, MODULES) and not piece.revisions[-1].is_hidden:
                     gathered.add_template(piece)
                 if piece.namespace and not selection.is_partial:
                     gathered.add_other(piece)

@@ -11,6 +11,8 @@ from natkey_dagster.store.fileset import FileSet
 from natkey_dagster.store.ledger import Load
 
 REVISION = ["page_id", "revision_id"]
+_IS_ARTICLE = pl.col("page_title").is_not_null()
+_HIDES = pl.col("hidden_ids").list.len() > 0
 
 
 class Withdrawn(NamedTuple):
@@ -35,13 +37,22 @@ def withdrawn(files: FileSet, loads: Sequence[Load], page_ids: pl.Series) -> Wit
 
 
 def dated_sightings(files: FileSet, dates: pl.DataFrame, page_ids: pl.Series) -> pl.DataFrame:
-    is_article = pl.col("page_title").is_not_null()
-    return files.read(SIGHTINGS, None, page_ids, is_article, with_load=True).join(dates, "load")
+    matters = _IS_ARTICLE | _HIDES
+    return files.read(SIGHTINGS, None, page_ids, matters, with_load=True).join(dates, "load")
+
+
+def hidden_elsewhere(files: FileSet, loads: Sequence[Load]) -> pl.DataFrame:
+    """What these loads hide outside the articles: of templates, and of articles that were moved."""
+    files, numbers = files.of(SIGHTINGS), [load.number for load in loads]
+    files = files.only([part for part in files.parts if part.run >= min(numbers)])
+    is_wanted = pl.col("load").is_in(numbers) & ~_IS_ARTICLE & _HIDES
+    found = files.read(SIGHTINGS, ["page_id", "hidden_ids"], where=is_wanted)
+    return found.select("page_id", revision_id="hidden_ids").explode("revision_id")
 
 
 def withdrawn_of(revisions: pl.DataFrame, sightings: pl.DataFrame) -> Withdrawn:
     complete = (
-        sightings.filter(pl.col("complete") & ~pl.col("in_increment"))
+        sightings.filter(_IS_ARTICLE & pl.col("complete") & ~pl.col("in_increment"))
         .group_by("page_id", complete_date="date")
         .agg(
             newest=pl.col("timestamp").max(),
