@@ -108,6 +108,8 @@ def repair(home: Home, workers: Workers) -> None:
                 _open_repair(ledger, damaged)
                 ledger.save()
             finish(home, ledger, workers)
+    if not warehouse.is_whole(home):
+        home.warehouse.unlink(missing_ok=True)
     publish_and_tidy(home)
 
 

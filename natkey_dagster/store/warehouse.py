@@ -175,8 +175,15 @@ def files_in_use(home: Home) -> set[str]:
 
 
 def is_whole(home: Home) -> bool:
-    """Whether the warehouse file is there, and can be read."""
-    return bool(_Stored.of_locked(home.warehouse).stamp)
+    """Whether the warehouse file is there, and all its tables can be read."""
+    with TemporaryDirectory() as folder, suppress(FileNotFoundError, duckdb.Error):
+        copy = shutil.copyfile(home.warehouse, Path(folder, home.warehouse.name))
+        with _attach(copy, Lake("")) as database:
+            tables = database.execute("SELECT schema_name, table_name FROM duckdb_tables()")
+            for schema, name in tables.fetchall():
+                database.execute("FROM query_table(?)", [f'"{schema}"."{name}"']).fetchall()
+        return True
+    return False
 
 
 def open_database(lake: Lake) -> DuckDBPyConnection:
