@@ -1,11 +1,13 @@
 """Tables as rows of `extracted_tables` and `table_rows`, and back."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from typing import Any
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest
@@ -35,48 +37,50 @@ class Encoder:
 
     def __init__(self) -> None:
         self._contents: list[dict[str, Any]] = []
-        self._tables: dict[int, Table] = {}
-        self._rows: dict[tuple[int, int], tuple[list[str], Marks]] = {}
+        self._rows: dict[int, dict[int, tuple[list[str], Marks]]] = defaultdict(dict)
+        """By page and row id."""
         self._page_id: int | None = None
-        self._id_of_objects: dict[tuple[int, int], int] = {}
+        self._id_of_cells: dict[int, int] = {}
 
     def add(self, page_id: int, content_id: int, first_seen: Moment, table: Table) -> None:
         if page_id != self._page_id:
-            self._page_id, self._id_of_objects = page_id, {}
+            self._page_id, self._id_of_cells = page_id, {}
         markup = table.markup or [_plain(table.width)] * len(table.rows)
-        known = self._id_of_objects.get
-        row_ids = [
-            known((id(cells), id(marks))) or self._add_row(page_id, cells, marks)
-            for cells, marks in zip(table.rows, markup, strict=True)
-        ]
+        row_ids, rows, known = array("Q"), self._rows[page_id], self._id_of_cells
+        for cells, marks in zip(table.rows, markup, strict=True):
+            row_id = known.get(id(cells))
+            if row_id is None or rows[row_id][1] is not marks:
+                row_id = known[id(cells)] = fingerprint(
+                    "\0".join([*cells, *map(_markup_text, marks)])
+                )
+                rows[row_id] = cells, marks
+            row_ids.append(row_id)
         described = {name: getattr(table, name) for name in _DESCRIBED}
-        seed = fingerprint(repr(described))
-        digest = xxh3_64_intdigest(array("Q", row_ids).tobytes(), seed)
-        self._tables[id(table)] = table  # Its rows must outlive their ids.
+        digest = xxh3_64_intdigest(row_ids.tobytes(), fingerprint(repr(described)))
         self._contents.append(
             {"page_id": page_id, "content_id": content_id, **first_seen._asdict(), **described}
-            | {"row_count": len(row_ids), "row_ids": row_ids, "reader": 1, "digest": digest}
-            | {"table": Table(table.rows, markup=markup, **described)}
+            | {"row_count": len(row_ids), "row_ids": np.asarray(row_ids), "digest": digest}
+            # This also keeps the rows alive, so that no other takes their ids.
+            | {"reader": 1, "table": Table(table.rows, markup=markup, **described)}
         )
 
-    def _add_row(self, page_id: int, cells: list[str], marks: Marks) -> int:
-        row_id = fingerprint("\0".join([*cells, *map(_markup_text, marks)]))
-        self._id_of_objects[id(cells), id(marks)] = row_id
-        self._rows[page_id, row_id] = cells, marks
-        return row_id
-
     def frames(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The rows of `extracted_tables` and of `table_rows`."""
-        _RECENT.make_room(len(self._rows))
+        """The rows of `extracted_tables` and of `table_rows`. The encoder is spent afterwards."""
+        self._id_of_cells.clear()
+        _RECENT.make_room(sum(map(len, self._rows.values())))
         _RECENT.update({each["digest"]: each["table"] for each in self._contents})
-        columns = {
-            "page_id": [page_id for page_id, _ in self._rows],
-            "row_id": [row_id for _, row_id in self._rows],
-            "cells": [cells for cells, _ in self._rows.values()],
-            "markup": _markup_array([marks for _, marks in self._rows.values()]),
-        }
-        rows = pl.DataFrame(pa.table(columns, schema=TABLE_ROWS.schema))
-        return EXTRACTED_TABLES.frame(self._contents), rows
+        rows = (
+            (page_id, row_id, *row)
+            for page_id in list(self._rows)
+            for row_id, row in self._rows.pop(page_id).items()
+        )
+        frames = [TABLE_ROWS.frame()]
+        while some := list(islice(rows, ROWS_AT_ONCE)):
+            page_ids, row_ids, cells, marks = zip(*some, strict=True)
+            columns = {"page_id": page_ids, "row_id": row_ids, "cells": cells}
+            table = pa.table(columns | {"markup": _markup_array(marks)}, schema=TABLE_ROWS.schema)
+            frames.append(pl.DataFrame(table))
+        return EXTRACTED_TABLES.frame(self._contents), pl.concat(frames[1:] or frames)
 
 
 @cache
@@ -89,7 +93,7 @@ def _markup_text(markup: Markup | None) -> str:
     return repr(tuple(markup)) if markup else ""
 
 
-def _markup_array(rows: list[Marks]) -> pa.Array:
+def _markup_array(rows: Sequence[Marks]) -> pa.Array:
     """Most cells have the same markup as some other, which is converted once."""
     places: dict[Markup | None, int] = {}
     chosen = [places.setdefault(each, len(places)) for each in chain.from_iterable(rows)]

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from natkey_dagster.pipeline.engine.context import StageContext
 
 PACKAGE = Path(__file__).parents[2]
+SHARED_CODE = ("tables/table", "histories/history")
+"""The types that all stages work on."""
 SOURCE_CODE = (".py", ".toml", ".lua")
 
 Task = Callable[[], list[Part]]
@@ -52,7 +54,7 @@ class Stage:
 
     @property
     def code_version(self) -> str:
-        return code_version(f"pipeline/stages/{self.name}", *self.code)
+        return code_version(f"pipeline/stages/{self.name}", *SHARED_CODE, *self.code)
 
 
 @cache

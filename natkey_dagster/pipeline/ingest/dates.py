@@ -30,10 +30,16 @@ def misdated(deliveries: Sequence[Delivery]) -> dict[datetime.date, datetime.dat
     is_timely = {date: date - day_of(time) <= PLAUSIBLE_LAG for date, time in newest.items()}
     doubtful = {each.date for each in deliveries if each.complete and not is_timely.get(each.date)}
     doubtful -= {each.date for each in deliveries if each.is_confirmed}
+    arrived = list(newest)
+
+    def contradicts(other: datetime.date, date: datetime.date) -> bool:
+        is_run_later = arrived.index(other) > arrived.index(date) and date - other > PLAUSIBLE_LAG
+        return other < date and newest[other] > newest[date] and (is_timely[other] or is_run_later)
+
     return {
         date: day_of(newest[date])
         for date in doubtful & newest.keys()
-        if any(is_timely[o] and o < date and time > newest[date] for o, time in newest.items())
+        if any(contradicts(other, date) for other in newest)
     }
 
 
