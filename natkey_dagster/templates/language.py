@@ -58,10 +58,10 @@ class Language:
         """A form such as 12=dozen holds for that number alone."""
         general = []
         for form in forms:
-            number, equals, text = form.partition("=")
-            if not (equals and number.isascii() and number.isdigit()):
+            number, _, text = form.partition("=")
+            if not re.search("[0-9]=", form):
                 general.append(form)
-            elif float(number) == count:
+            elif number == f"{count:.14g}":
                 return text
         rule = (_locale(self.code) or _locale("en")).plural_form
         kinds = [*(kind for kind in _PLURAL_FORMS if kind in rule.tags), "other"]
