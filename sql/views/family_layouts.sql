@@ -30,12 +30,18 @@ candidates AS (
     FROM terms AS own JOIN commonest AS other USING (wiki, term)
     WHERE other.rank < own.rank AND (own.style = other.style OR '' IN (own.style, other.style))
 ),
+vectors AS MATERIALIZED (
+    SELECT rank, map(list(hash(term)), list(weight)) AS weights FROM terms GROUP BY rank
+),
 likeness AS (
-    SELECT own.rank, parent, round(sum(own.weight * other.weight), 6) AS cosine
+    SELECT
+        own.rank, parent,
+        round(list_sum([
+            entry.value * other.weights[entry.key] FOR entry IN map_entries(own.weights)
+        ]), 6) AS cosine
     FROM candidates
-    JOIN terms AS own USING (rank)
-    JOIN terms AS other ON other.rank = parent AND other.term = own.term
-    GROUP BY ALL
+    JOIN vectors AS own USING (rank)
+    JOIN vectors AS other ON other.rank = parent
 ),
 parents AS MATERIALIZED (
     SELECT rank, first(parent ORDER BY cosine DESC, parent) AS parent
