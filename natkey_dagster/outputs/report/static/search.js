@@ -42,7 +42,8 @@ async function titleMatches(part) {
 async function scores(words) {
   const phrase = words.join(" ");
   const matches = (text) => Promise.all([titleMatches(text), termMatches("headings", text), termMatches("values", text)]);
-  const [titles, whole, ...byWord] = await Promise.all([facet("title"), ...[phrase, ...words].map(matches)]);
+  const [titles, ...byWord] = await Promise.all([facet("title"), ...words.map(matches)]);
+  const whole = words.length > 1 ? await matches(phrase) : byWord[0];
   const score = ([title, heading, value], table) => 3 * title[table] + 2 * heading[table] + value[table];
   return titles.map((title, table) => {
     if (!byWord.every((each) => score(each, table))) return 0;
