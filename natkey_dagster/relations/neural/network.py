@@ -30,6 +30,8 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(settings.dropout)
         self.threshold = 0.0
         """A relation that is less likely gives way to none."""
+        self.prior = [0.0] * len(relations)
+        """Added to the scores, where training had the relations in other shares than tables do."""
         self._build(encoder.config.hidden_size, encoder.config.num_attention_heads)
 
     def predict(self, pairs: Sequence[ColumnPair]) -> list[tuple[str | None, float]]:
@@ -39,7 +41,8 @@ class Network(nn.Module):
         size = self.settings.batch_size
         with torch.inference_mode():
             for start in range(0, len(pairs), size):
-                best = self(pairs[start : start + size]).softmax(dim=1).max(dim=1)
+                scores = self(pairs[start : start + size])
+                best = (scores + scores.new_tensor(self.prior)).softmax(dim=1).max(dim=1)
                 indexes = best.indices * (best.values >= self.threshold)
                 relations = [self.relations[index] for index in indexes.tolist()]
                 found += zip(relations, best.values.tolist(), strict=True)

@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import log
 
 import polars as pl
 
@@ -52,6 +53,16 @@ def best_threshold(
         ).f1
 
     return max(_THRESHOLDS, key=f1)
+
+
+def prior_of(
+    relations: Sequence[str | None], tables: Sequence[ColumnPair], facts: Mapping[str, int]
+) -> list[float]:
+    """The log-odds that put each relation's share of the facts in place of that of the tables."""
+    counts = Counter(table.relation for table in tables if table.relation)
+    gaps = {relation: log(facts[relation] / count) for relation, count in counts.items()}
+    mean = sum(gaps[relation] * count for relation, count in counts.items()) / counts.total()
+    return [gaps[relation] - mean if relation else 0.0 for relation in relations]
 
 
 def _as_on_the_web(table: ColumnPair, labels: Mapping[str, str], rng: random.Random) -> ColumnPair:

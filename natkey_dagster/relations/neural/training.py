@@ -19,7 +19,7 @@ from natkey_dagster.errors import InputError
 from natkey_dagster.progress import say, track
 from natkey_dagster.relations.neural.frozen import FrozenNetwork
 from natkey_dagster.relations.neural.network import Network, PairNetwork
-from natkey_dagster.relations.neural.recipe import best_threshold
+from natkey_dagster.relations.neural.recipe import best_threshold, prior_of
 from natkey_dagster.relations.neural.settings import NeuralSettings
 from natkey_dagster.relations.synthetic import ColumnPair
 
@@ -33,11 +33,13 @@ def train_network(
     settings: NeuralSettings,
     folder: Path,
     labels: Mapping[str, str] = {},
+    facts: Mapping[str, int] = {},
     held_out: Sequence[ColumnPair] = (),
 ) -> Network:
     """Train in `folder`, from where its checkpoint left off if that is of the same job.
 
-    A frozen network starts from the relations' `labels`, and sets its threshold on `held_out`.
+    A frozen network starts from the relations' `labels`, sets its threshold on `held_out`, and
+    then takes a relation to be as likely as its number of `facts` says.
     """
     torch.manual_seed(settings.seed)
     relations = [None, *sorted({table.relation for table in tables if table.relation})]
@@ -64,6 +66,7 @@ def train_network(
             _save(network, optimizer, folder, job, step + 1)
     if settings.is_frozen and held_out:
         network.threshold = best_threshold(network.predict(held_out), held_out)
+        network.prior = prior_of(relations, tables, facts)
     _save(network, None, folder, job, len(batches))
     return network
 
@@ -75,7 +78,8 @@ def load_network(folder: Path) -> Network:
     tokenizer = AutoTokenizer.from_pretrained(folder)
     settings = NeuralSettings(**saved["settings"])
     network = _kind(settings)(encoder, tokenizer, saved["relations"], settings)
-    network.threshold = saved.get("threshold", 0.0)
+    network.threshold = saved.get("threshold", network.threshold)
+    network.prior = saved.get("prior", network.prior)
     _load_tensors(network, folder)
     return network.to(_device())
 
@@ -125,6 +129,7 @@ def _save(
         "settings": asdict(network.settings),
         "relations": network.relations,
         "threshold": network.threshold,
+        "prior": network.prior,
     }
     network.row_encoder.config.save_pretrained(folder)
     network.tokenizer.save_pretrained(folder)

@@ -34,8 +34,8 @@ def train_networks(home: Home, sources: Sources) -> Iterator[tuple[NeuralSetting
     tables, rng = stored_synthetic_tables(home), random.Random(0)
     relations = read_dataset(home, GRAPH_RELATIONS)
     labels = {iri: own[0] for iri, own in relations.select("iri", "labels").iter_rows()}
+    facts = dict(relations.select("iri", "facts").iter_rows())
     if sources.neural and sources.neural.is_frozen:
-        facts = dict(relations.select("iri", "facts").iter_rows())
         tables = recipe_tables(tables, labels, facts, read_dataset(home, HEADER_MAP), rng)
     if len(tables) < 3:
         raise InputError(f"{sources.graph} has too few facts for the paper's model.")
@@ -44,6 +44,6 @@ def train_networks(home: Home, sources: Sources) -> Iterator[tuple[NeuralSetting
     tested, held_out, trained = tables[:cut], tables[cut : 2 * cut], tables[2 * cut :]
     for settings in variants(sources):
         folder = neural_folder(home, settings.inputs)
-        found = train_network(trained, settings, folder, labels, held_out).predict(tested)
+        found = train_network(trained, settings, folder, labels, facts, held_out).predict(tested)
         outcomes = zip((own for own, _ in found), (own.relation for own in tested), strict=True)
         yield settings, len(trained), Score.of(outcomes)
