@@ -49,7 +49,7 @@ def main():
     for dump, size in SAMPLES.items():
         home = folder / Path(dump).name
         wiki = Path(dump).name.partition("-")[0]
-        natkey.run(DATA / "dumps" / dump, home=home, wiki=wiki, workers=1)
+        natkey.run(DATA / "dumps" / dump, home=home, wiki=wiki, refresh=True, workers=1)
         with natkey.connect(home) as database:
             facts = database.execute(EXPORTED, [SURE]).fetchall()
             print(f"# {dump}: {len(facts):,} facts; {loaded(home, home / 'export')}")
