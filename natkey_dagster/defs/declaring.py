@@ -8,7 +8,7 @@ from natkey_dagster.defs.checks import check_specs
 from natkey_dagster.defs.states import DEPENDENCIES, code_version_of, dataset_of
 from natkey_dagster.store.catalogue.dataset import Dataset
 
-_When = dg.AutomationCondition
+_When: Any = dg.AutomationCondition
 WHEN_STALE = (
     (_When.any_deps_match(_When.data_version_changed()) | _When.code_version_changed())
     .since_last_handled()

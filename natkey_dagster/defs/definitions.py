@@ -1,11 +1,16 @@
 """The whole graph. `workspace.yaml` and `natkey ui` load this module."""
 
+from typing import Any
+
 import dagster as dg
 
 from natkey_dagster.defs import automation, datasets, keys, relations, sources, tables
 from natkey_dagster.defs.resources import DumpResource, HomeResource, WorkersResource
 
-ALL_ASSETS = [*tables.ASSETS, *dg.load_assets_from_modules([sources, keys, relations, datasets])]
+ALL_ASSETS: list[Any] = [
+    *tables.ASSETS,
+    *dg.load_assets_from_modules([sources, keys, relations, datasets]),
+]
 
 defs = dg.Definitions(
     assets=ALL_ASSETS,

@@ -76,7 +76,7 @@ class State(NamedTuple):
 
     @property
     def key(self) -> str | None:
-        return self.partition and str(self.partition)
+        return str(self.partition) if self.partition else None
 
     @property
     def signature(self) -> str:

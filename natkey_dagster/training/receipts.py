@@ -124,7 +124,7 @@ def _content_version(home: Home, step: Step, facts: Facts) -> str:
 
 def _file_digest(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxh3_64).hexdigest()
 
 
 def _sizes(home: Home, step: Step) -> dict[str, int]:

@@ -59,7 +59,8 @@ def _graph_version(home: Home) -> str:
 SOURCES = {"label_files": labels_version, "graph_files": _graph_version}
 """What the user supplies, each with the function that gives its version."""
 
-_KEYS, _RELATIONS = ("keys", "training/keys"), ("relations", "training/relations")
+_KEYS = ("keys", "training/keys", "tables")
+_RELATIONS = ("relations", "training/relations", "tables", "values")
 _ALL = (
     _dataset("keys", keys.KEY_LABELS, ("label_files",), _KEYS),
     _dataset("keys", keys.HEADER_THRESHOLDS, ("key_labels",), _KEYS),

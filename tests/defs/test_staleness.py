@@ -43,11 +43,12 @@ def test_each_stage_goes_stale_with_its_input_and_then_holds_new_rows(
 
     def advance_if_seen(home, partition, stage, *others):
         seen.setdefault(stage.name, status(instance, stage.name, FIRST))
+        seen["warehouse"] = status(instance, "warehouse")
         return advance(home, partition, stage, *others)
 
     monkeypatch.setattr(tables, "advance", advance_if_seen)
     launch(instance, FIRST, config=config)
-    assert [seen[name] for name in NAMES[1:]] == ["STALE"] * len(NAMES[1:])
+    assert {seen[name] for name in [*NAMES[1:], "warehouse"]} == {"STALE"}
     for stage, (old_version, old_rows) in before.items():
         rows = ledger_of(home).files.read(stage.outputs[0])
         assert not rows.equals(old_rows), stage.name

@@ -86,9 +86,11 @@ def _erase_from_file(home: Home, path: Path, erased: ErasedPages) -> set[int]:
             new.append(line)
         elif target := erased.successor(page_id, str(table.id), table):
             history, version = target
-            keys = {"global_keys": table.global_keys, "local_keys": table.local_keys}
+            left = replace(
+                version.table, global_keys=table.global_keys, local_keys=table.local_keys
+            )
             name = label_id(history.id, version.schema)
-            new.append(label_line(replace(version.table, id=name, **keys)))
+            new.append(label_line(replace(left, id=name)))
             changed |= {page_id} if name != table.id else set()
             if path == label_file(home, str(table.id).partition("/")[0], table):
                 place = label_file(home, history.id, table)
