@@ -1,5 +1,7 @@
 """The assets with one partition for each wiki and dump date, and the warehouse that serves them."""
 
+from functools import partial
+
 import dagster as dg
 
 from natkey_dagster.defs.declaring import declared
@@ -16,6 +18,7 @@ from natkey_dagster.pipeline.stages import STAGES, dump_files, extracted_tables
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store.partition import Partition
 from natkey_dagster.store.views import views
+from natkey_dagster.store.writing import CatalogueError
 from natkey_dagster.training.steps import STEPS
 
 DUMP_DATES = dg.DynamicPartitionsDefinition(name=PARTITIONS)
@@ -47,10 +50,11 @@ def _asset_of(stage: Stage) -> dg.AssetsDefinition:
                     opened, partition, dump.request(opened, partition), workers
                 )
                 stages = [*upstream(stage), stage]
-            along = _ready_along(context)
-            worked = [
-                advance(opened, partition, each, workers, dump.refresh, along) for each in stages
-            ]
+            run = partial(advance, opened, partition, workers=workers, refresh=dump.refresh)
+            try:
+                worked = [run(each, along=_ready_along(context)) for each in stages]
+            except CatalogueError:  # Of any stage in the pass. It is to fail its own asset's check.
+                worked = [run(each) for each in stages]
             return is_loaded or worked[-1]
 
         yield from materializing(context, opened, work)

@@ -41,10 +41,10 @@ def test_each_stage_goes_stale_with_its_input_and_then_holds_new_rows(
     }
     seen = {}
 
-    def advance_if_seen(home, partition, stage, *others):
+    def advance_if_seen(home, partition, stage, **options):
         seen.setdefault(stage.name, status(instance, stage.name, FIRST))
         seen["warehouse"] = status(instance, "warehouse")
-        return advance(home, partition, stage, *others)
+        return advance(home, partition, stage, **options)
 
     monkeypatch.setattr(tables, "advance", advance_if_seen)
     launch(instance, FIRST, config=config)
