@@ -24,9 +24,9 @@ ACCEPTED = json.loads((RELATIONS / "relations-to-dbpedia.json").read_text())
 
 
 def read_gold(name):
-    """Each table without its subject column, and its descriptions."""
+    """Each labelled table without its subject column, and its descriptions."""
     with gzip.open(RELATIONS / f"{name}.jsonl.gz") as lines:
-        records = list(map(json.loads, lines))
+        records = [record for record in map(json.loads, lines) if "relations" in record]
     return [(from_record(own | {"subject_column": None}), descriptions(own)) for own in records]
 
 
