@@ -19,7 +19,7 @@ from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.store.home import Home
 
 SAMPLES = {
-    "current/enwiki-mixed-2015.xml.bz2": 120,
+    "current/enwiki-mixed-2015.xml.bz2": 130,
     "current/enwiki-sports-2016.xml.xz": 35,
     "current/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2": 20,
     "current/enwiki-recent-articles.xml.xz": 15,
