@@ -18,11 +18,12 @@ from natkey_dagster.tables.table import Table  # noqa: E402
 from natkey_dagster.training.relations.evaluation import build_ablation  # noqa: E402
 
 # Only the context tells the first two apart, and only the header the last two.
+# Letters repeat so that they outweigh the special tokens in a frozen encoder's mean.
 PAIRS = [
-    ColumnPair(["a", "b"], ["c", "d"], "one", ["x", "x"]),
-    ColumnPair(["a", "b"], ["c", "d"], "two", ["y", "y"]),
-    ColumnPair(["e"], ["f"], "three", [""], "", "p"),
-    ColumnPair(["e"], ["f"], None, [""], "", "q"),
+    ColumnPair(["a", "b"], ["c", "d"], "one", ["x x x x"] * 2),
+    ColumnPair(["a", "b"], ["c", "d"], "two", ["y y y y"] * 2),
+    ColumnPair(["e"], ["f"], "three", [""], "", "p p p p"),
+    ColumnPair(["e"], ["f"], None, [""], "", "q q q q"),
 ]
 
 
