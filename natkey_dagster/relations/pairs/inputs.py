@@ -107,7 +107,8 @@ def _columns(table: Table, subject: int | None) -> list[Column]:
         wanted.append(subject)
     headers = header_cells(table)
     texts = list(zip(*[table.rows[row] for row in rows], strict=True))
-    markup = table.markup and list(zip(*[table.markup[row] for row in rows], strict=True))
+    marked = [table.markup[row] for row in rows] if table.markup else []
+    markup = list(zip(*marked, strict=True))
     for at in wanted:
         links = [own.links[0] if own and own.links else "" for own in markup[at]] if markup else ()
         shown = list(map(max, texts[at], links)) if any(links) else texts[at]
