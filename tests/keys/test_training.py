@@ -1,6 +1,7 @@
 import gzip
 import json
 import random
+import shutil
 
 import mlflow
 import numpy as np
@@ -135,6 +136,7 @@ def test_a_model_of_format_1_is_made_again_from_its_labels(tmp_path, key_of):
 
 
 def test_each_dataset_is_made_from_those_before_it_alone(home, with_small_base):
+    shutil.rmtree(home.root / "keys", ignore_errors=True)
     for step in (datasets.store_training_features, datasets.stored_likeness):
         with pytest.raises(HomeError, match="Materialize"):
             step(home)
@@ -164,12 +166,10 @@ def test_help_lists_the_options_and_the_other_model():
 
 
 def test_labels_that_harm_the_model_do_not_activate_it(home, with_small_base, tmp_path, films):
-    headers = [["Year", "Title", "Role", "Notes"], ["Rank", "Name", "Country", "Time"]]
-    headers += [["No.", "Team", "Player", "Points"], ["Date", "Film", "Album", "Ref"]]
-    wrong = (
-        {"header": headers[number % 4], "rows": films.rows, "local_keys": [[3]]}
-        for number in range(600)
-    )
+    base = Examples.shipped().described
+    headers = [base.names[at : at + 4] for at in base.columns.starts[base.columns.sizes >= 4]]
+    rows = [[str(2001 + at), *row[1:3], f"{at * 7}.5"] for at, row in enumerate(films.rows)]
+    wrong = ({"header": header, "rows": rows, "local_keys": [[3]]} for header in headers * 2)
     training = train(TrainingSet.gathered(home, [write(tmp_path / "wrong.jsonl", wrong)]), QUICK)
     assert training.comparisons["base"].is_worse
     assert (training.is_active, active_key_model(home).id) == (False, KeyModel.shipped().id)
