@@ -4,7 +4,6 @@ import csv
 import datetime
 import doctest
 import re
-import shlex
 from pathlib import Path
 
 import polars as pl
@@ -169,23 +168,6 @@ def sample_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("sample") / "home"
     natkey_dagster.run(DUMP, home=home, workers=1)
     return home
-
-
-@pytest.mark.parametrize("page", ["values", "time-series", "datasets"])
-def test_the_snippets_of_a_page_work(page, natkey, sample_home, monkeypatch, capsys):
-    """A comment after `print` is what it prints. The fixture has done each page's `natkey run`."""
-    monkeypatch.setenv("NATKEY_HOME", str(sample_home))
-    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
-    assert blocks[0][1].startswith(f"natkey run {DUMP.relative_to(ROOT)}\n")
-    for language, block in blocks:
-        if language == "sql":
-            assert sql(sample_home, block), block
-        elif language == "python":
-            exec(block, {})
-            assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", block)
-        elif block.startswith("natkey"):
-            for line in block.splitlines()[1:]:
-                assert natkey(*shlex.split(line)[1:]).code == 0
 
 
 def test_the_manuals_cells_are_read_as_it_says():

@@ -2,12 +2,9 @@
 
 import gzip
 import json
-import socket
 import sqlite3
 import subprocess
-import time
 from contextlib import closing
-from pathlib import Path
 from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
@@ -22,6 +19,7 @@ from natkey_dagster.errors import InputError
 from natkey_dagster.pipeline.ingest import fetching_pages
 from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
 from natkey_dagster.pipeline.ingest.fetching_pages import fetch_pages
+from tests.servers import mediawiki_tool, serving
 from tests.wikis import lakes, sql
 
 TEXTS = [f"{{|\n! Bäume & <b>\n|-\n| {n}\n|}}" for n in range(60)]
@@ -47,10 +45,8 @@ def of(title):
 
 @pytest.fixture(scope="module")
 def wiki(shared, tmp_path_factory):
-    if not Path("/usr/share/mediawiki").is_dir():
-        pytest.skip("needs Debian's mediawiki package")
     folder = tmp_path_factory.mktemp("wiki")
-    tool = [shared / "tools/local-wiki", folder]
+    tool = mediawiki_tool(shared, folder)
 
     def add(*pages):
         xml = f'<mediawiki version="0.10" xml:lang="en">{"".join(pages)}</mediawiki>'
@@ -81,22 +77,8 @@ def wiki(shared, tmp_path_factory):
 
     alter(f"UPDATE revision SET rev_deleted = 1 WHERE {of('Hidden')} AND rev_len = 6")
     alter("DELETE FROM text WHERE CAST(old_text AS TEXT) = 'lost'")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = free.getsockname()
-    with subprocess.Popen([*tool, "serve", str(address[1])], stderr=subprocess.DEVNULL) as php:
-        try:
-            while php.poll() is None and not is_listening(address):
-                time.sleep(0.05)
-            yield SimpleNamespace(
-                url=f"http://127.0.0.1:{address[1]}/api.php", add=add, alter=alter
-            )
-        finally:
-            php.terminate()
-
-
-def is_listening(address):
-    with socket.socket() as probe:
-        return probe.connect_ex(address) == 0
+    with serving(tool) as url:
+        yield SimpleNamespace(url=url, add=add, alter=alter)
 
 
 def texts(files):
