@@ -91,9 +91,11 @@ class Expander:
             else:
                 text, target = self.expand(tree, self.article), None  # type: ignore[arg-type]
         except ExhaustedError:
-            if self._depth:
-                raise
-            raise LimitError(f"more than {MAX_CHARACTERS:,} characters in a call") from None
+            # Not even its fallback fits. Passed up, every call around it would try it anew.
+            if self._depth < MAX_DEPTH or not isinstance(node, CallNode):
+                limit = f"more than {MAX_CHARACTERS:,} characters from a template"
+                raise LimitError(limit) from None
+            text, target, trace.is_local = fallback.in_one_cell(node.source), None, True
         finally:
             self.context.trace = outer
         trace.fallbacks += [each[:2] for each in failures.failures_in(text)]

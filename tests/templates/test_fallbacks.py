@@ -78,3 +78,9 @@ def test_one_table_gives_a_runaway_template_only_a_few_tries(wiki):
     text = own.run(" ".join(f"{{{{bomb|{at}}}}}" for at in range(2000)) + " {{double|a}}")
     assert text.endswith("{{Bomb|1999}} aa")
     assert own.fallbacks == {("Template:Bomb", "limit"): 2000}
+
+
+def test_calls_nested_too_deep_to_run_fall_back_in_linear_time(wiki):
+    own = wiki(Same="{{#if:1|{{{1}}}}}")
+    assert "core" in own.run("{{same|" * 90 + "core" + "}}" * 90)
+    assert ("Template:Same", "limit") in own.fallbacks
