@@ -1,6 +1,6 @@
 """Whether independent tools accept the CSVW and the triples exported from real dumps.
 
-python benchmarks/exports.py ../shared/data/dumps/history/dsbwiki-history.xml.xz
+python benchmarks/exports.py $NATKEY_DATA/dumps/history/dsbwiki-history.xml.xz
 """
 
 import argparse

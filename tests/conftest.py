@@ -16,7 +16,7 @@ SHARED = DATA.parent
 def shared():
     """The folder of real data beside the checkout. Tests that need it skip without it."""
     if not (SHARED / "data").is_dir():
-        pytest.skip("needs the real data in ../shared")
+        pytest.skip("needs the real data in $NATKEY_DATA")
     return SHARED
 
 

@@ -59,7 +59,7 @@ def test_a_missing_file_is_one_line(natkey):
     "data",
     [
         b"Tree;Age\noak;30\n",
-        gzip.compress(b"Tree\tAge\noak\t30\n"),
+        gzip.compress(b"Tree\tAge\noak\t30\n", mtime=0),
         b'[{"Tree": "oak", "Age": 30}]',
         b"[[1999]], a list:\n{|\n! Tree !! Age\n|-\n| oak || 30\n|}",
         b"<html><table><tr><th>Tree<th>Age<tr><td>oak<td>30</table>",
