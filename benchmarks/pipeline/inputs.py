@@ -39,7 +39,7 @@ def as_pages(path: Path, number: int) -> Iterator[Page]:
     for at in range(number):
         turn, (names, rows) = at // len(tables), tables[at % len(tables)]
         word = f" {''.join(chr(97 + int(digit)) for digit in str(turn)).title()}ia" if turn else ""
-        lines = ["{|", "! " + " !! ".join(names)]
+        lines = [f"This is page {at + 1}.", "{|", "! " + " !! ".join(names)]
         for row in rows:
             cells = (f"[[{c}{word}]]" if c[:1].isupper() and len(c) < 25 else c for c in row)
             lines += "|-", "| " + " || ".join(cells)

@@ -2,14 +2,14 @@
 
 python -m benchmarks.pipeline.speed [SECTION...]
 
-The sections are history, current, start, scale and unfiltered.
+The sections are history, interfaces, current, start, scale and unfiltered.
 """
 
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean
 
 from benchmarks.data import DATA
 from benchmarks.pipeline.inputs import CACHE, compressed, merged, only, with_prose, written
@@ -25,35 +25,42 @@ HISTORIES = [
     "ganwiki-history.xml.xz",
     "rwwiki-history.xml.xz",
 ]
+UNPROFILED = [f"{wiki}-history.xml.xz" for wiki in ("electowiki", "frpwiki", "kshwiki")]
 CURRENT = ["enwiki-comparisons.xml.bz2", "enwiki-musicians.xml.bz2", "enwiki-sports-2016.xml.xz"]
 MERGED = ["bxr", "cbk_zam", "dsb", "ext", "gag", "vls"]
 
 
 def _timed(interface: str, path: Path) -> float:
-    """CPU seconds, start-up aside. Short runs vary much, so this is the median of three."""
-    return median(module("timed", interface, path).report["cpu"] for _ in range(3))
+    """CPU seconds, start-up aside."""
+    return module("timed", interface, path).report["cpu"]
 
 
 def history(dumps: Path) -> None:
-    paths = [dumps / "history" / name for name in HISTORIES]
-
     def rows() -> Iterator[list[object]]:
-        for path in paths:
-            peer = module("peers", "wikitextparser", path).report
-            ours = [_timed(name, path) for name in ("python", "cli", "dagster")]
+        ratios = []
+        for path in (dumps / "history" / name for name in HISTORIES + UNPROFILED):
+            peer, cpu = module("peers", "wikitextparser", path).report, _timed("python", path)
             with tempfile.TemporaryDirectory() as home:
-                whole = measure(*NATKEY, "run", path, "--workers", 1, "--home", home)
-            ratios = [f"{cpu:.2f} ({peer / cpu:.1f}×)" for cpu in ours]
-            yield [path.name, peer, *ratios, whole.cpu, whole.wall, round(whole.megabytes)]
+                whole = measure(*NATKEY, "run", path, "--wiki", "b", "--home", home)
+            ratios.append(peer / cpu)
+            yield [path.name, peer, cpu, peer / cpu, whole.cpu, whole.wall, round(whole.megabytes)]
+        yield [
+            "geometric mean of the first seven",
+            "",
+            "",
+            geometric_mean(ratios[: len(HISTORIES)]),
+        ]
 
-    header = ["dump", "peer", "Python", "CLI", "Dagster", "natkey run", "its wall", "its MB"]
-    print_table("History dumps, CPU seconds from dump to stored keys", header, rows())
-    reports = [module("timed", "stages", path).report for path in paths[1:3]]
-    by_stage = ([stage, *(each[stage] for each in reports)] for stage in reports[0])
-    print_table("CPU seconds by stage", ["stage", *HISTORIES[1:3]], by_stage)
-    peers = ("wikitextparser", "mwparserfromhell")
-    both = ([peer, module("peers", peer, paths[0]).report] for peer in peers)
-    print_table(f"Both peers on {paths[0].name}", ["mwxml with", "CPU seconds"], both)
+    header = ["dump", "peer", "natkey", "ratio", "natkey run", "its wall", "its MB"]
+    print_table("History dumps, CPU seconds from dump to all that is stored", header, rows())
+
+
+def interfaces(dumps: Path) -> None:
+    path = dumps / "history" / HISTORIES[1]
+    rows = ([name, _timed(name, path)] for name in ("python", "cli", "dagster"))
+    print_table(f"CPU seconds on {path.name}, start-up aside", ["interface", "CPU"], rows)
+    by_stage = module("timed", "stages", path).report.items()
+    print_table("The same by stage, each in a pass of its own", ["stage", "CPU"], by_stage)
 
 
 def current(dumps: Path) -> None:
@@ -96,12 +103,6 @@ def scale(dumps: Path) -> None:
     new = written(
         CACHE / "new.xml.bz2", only(merged(sources), lambda _, each: each.timestamp >= cut)
     )
-
-    pairs = [[module("parallel", whole, count).report for count in (1, 2)] for _ in range(3)]
-    one, two = sorted(pairs, key=lambda pair: pair[0]["all"] / pair[1]["all"])[1]
-    by_stage = ([stage, one[stage], two[stage], one[stage] / two[stage]] for stage in one)
-    header = ["stage", "1 worker", "2 workers", "speed-up"]
-    print_table("Wall seconds, start-up aside, of the middle one of three pairs", header, by_stage)
 
     with tempfile.TemporaryDirectory() as scratch:
         costs = [
@@ -146,7 +147,7 @@ def unfiltered(dumps: Path) -> None:
 
 def main(*names: str) -> None:
     CACHE.mkdir(exist_ok=True)
-    for section in (history, current, start, scale, unfiltered):
+    for section in (history, interfaces, current, start, scale, unfiltered):
         if not names or section.__name__ in names:
             section(DATA / "dumps")
 
