@@ -39,7 +39,7 @@ class RelationModel:
     """If not, it predicts as if the graph held none of a table's entities."""
     id: str = ""
     """A hash of everything else."""
-    ranges: dict[str, Sequence[str]] = field(default_factory=dict)
+    ranges: dict[str, Sequence] = field(default_factory=dict)
     """By IRI, the fields of a `Range`. Older models have none."""
     sampled: list[int] = field(default_factory=list)
     """The relations of which the graph has more facts than were kept."""

@@ -38,7 +38,7 @@ class Pairs(NamedTuple):
 @dataclass(frozen=True)
 class PairModel:
     iris: list[str]
-    ranges: dict[str, Sequence[str]]
+    ranges: dict[str, Sequence]
     """By IRI, the fields of a `Range`."""
     lexicon: Lexicon
     vocabulary: Vocabulary

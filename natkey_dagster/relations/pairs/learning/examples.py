@@ -5,7 +5,7 @@ import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from natkey_dagster.relations.default.web_tables import WebTables
 from natkey_dagster.relations.relation import Relation
@@ -92,7 +92,7 @@ def _word(rng: random.Random) -> str:
 
 def _rearranged(example: Example, order: list[int]) -> Example:
     table, relations, is_synthetic = example
-    grids = {
+    grids: dict[str, Any] = {
         name: [[row[at] for at in order] for row in grid]
         for name in ("rows", "header", "markup")
         if (grid := getattr(table, name))

@@ -45,7 +45,8 @@ def encode(example: Example, lexicon: Lexicon, iris: dict[str, int]) -> Encoded:
         for subject, column, relation, _ in example.relations
         if (subject, column) in pairs and relation in iris
     ]
-    return Encoded(inputs, *np.array(truth, dtype=np.int64).reshape(-1, 2).T, example.is_synthetic)
+    rows, relations = np.array(truth, dtype=np.int64).reshape(-1, 2).T
+    return Encoded(inputs, rows, relations, example.is_synthetic)
 
 
 def vocabulary_of(examples: Iterable[Encoded]) -> Vocabulary:
@@ -91,8 +92,8 @@ def fit(
 def calibrated(weights: Weights, examples: Sequence[Encoded], vocabulary: Vocabulary) -> Weights:
     """With the temperature and the odds of no relation that make held-out labels likeliest."""
     inputs, pairs, truth = _joined(examples, vocabulary)
-    tensors = Weights(*(torch.tensor(array, dtype=torch.float32) for array in astuple(weights)))
-    related, unrelated = log_odds(tensors, inputs, _sum_bags)
+    tensors: list[Any] = [torch.tensor(array, dtype=torch.float32) for array in astuple(weights)]
+    related, unrelated = log_odds(Weights(*tensors), inputs, _sum_bags)
 
     def loss(guess: np.ndarray) -> float:
         scale, shift = guess.tolist()
@@ -145,11 +146,14 @@ def _sum_bags(vectors: Tensor, rows: np.ndarray, weights: np.ndarray, sizes: np.
 
 
 def _initial(inputs: Inputs, tokens: int, relations: int) -> Weights:
+    def trained(tensor: torch.Tensor) -> Any:
+        return tensor.requires_grad_()
+
     def drawn(rows: int, columns: int, scale: float = 1) -> Any:
-        return (torch.randn(rows, columns) * scale / rows**0.5).requires_grad_()
+        return trained(torch.randn(rows, columns) * scale / rows**0.5)
 
     return Weights(
-        tokens=(torch.randn(tokens, WIDTH) * 0.02).requires_grad_(),
+        tokens=trained(torch.randn(tokens, WIDTH) * 0.02),
         measures=drawn(inputs.measures.shape[1] + 1, WIDTH),
         own=drawn(WIDTH + 1, WIDTH),
         left=drawn(WIDTH, WIDTH, 0.2),
@@ -159,5 +163,5 @@ def _initial(inputs: Inputs, tokens: int, relations: int) -> Weights:
         object=drawn(WIDTH, PAIR_WIDTH),
         pair=drawn(inputs.pair_measures.shape[1] + 1, PAIR_WIDTH, 0.3),
         relations=drawn(PAIR_WIDTH + 1, relations + 1, 0.2),
-        unrelated=torch.full([WIDTH], 0.1).requires_grad_(),
+        unrelated=trained(torch.full([WIDTH], 0.1)),
     )
