@@ -58,16 +58,16 @@ def options(
     """Natural keys, relations and row histories for the tables in Wikipedia dumps."""
 
 
-PANELS: dict[str, list[Callable[..., None]]] = {
-    "Start": [demo.demo, run.run, status.status, ui.ui],
-    "Files": [tables.tables, keys.keys, relations.relations],
-    "Results": [changes.changes, collect.collect, report.report, export.export],
-    "Models": [label.label],
-    "Upkeep": [upkeep.forget, upkeep.check, upkeep.compact],
-}
-for panel, commands in PANELS.items():
+def _add(panel: str, *commands: Callable[..., None]) -> None:
     for command in commands:
         app.command(rich_help_panel=panel)(command)
+
+
+_add("Start", demo.demo, run.run, status.status, ui.ui)
+_add("Files", tables.tables, keys.keys, relations.relations)
+_add("Results", changes.changes, collect.collect, report.report, export.export)
+_add("Models", label.label)
+_add("Upkeep", upkeep.forget, upkeep.check, upkeep.compact)
 app.add_typer(fetch.app, name="fetch", rich_help_panel="Start")
 app.add_typer(
     with_default(keys=train.train_keys, relations=relations.train_relations),

@@ -45,7 +45,7 @@ class Home:
     @property
     def settings(self) -> dict[str, Any]:
         """`format`, `store`, and the `wikis` whose ledgers must be there."""
-        settings = {"format": FORMAT_VERSION, "store": None, "wikis": []}
+        settings: dict[str, Any] = {"format": FORMAT_VERSION, "store": None, "wikis": []}
         try:
             return settings | json.loads(self._settings_file.read_bytes())
         except FileNotFoundError:

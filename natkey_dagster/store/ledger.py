@@ -250,4 +250,5 @@ def _draft(entry: dict[str, Any] | None, closed: list[Part]) -> Draft | None:
     dropped = set(entry.pop("dropped"))
     parts = [part for part in closed if part.path not in dropped]
     parts += map(Part.from_json, entry["parts"])
-    return Draft(**entry | {"parts": parts, "backdated": dict(entry["backdated"])})
+    entry.update(parts=parts, backdated=dict(entry["backdated"]))
+    return Draft(**entry)

@@ -247,7 +247,7 @@ def _until_next(rows: pl.DataFrame, key: list[str]) -> pl.DataFrame:
 
 def _with_items(rows: pl.DataFrame) -> pl.DataFrame:
     """Format 1 kept neither a cell's anchors nor its items."""
-    cell, items = pl.element(), TABLE_ROWS.types["markup"].inner.fields[-1].dtype
+    cell, items = pl.element(), pl.List(pl.Struct({"text": pl.String, "link": pl.String}))
     added = {name: pl.lit([], items) for name in MARKUP.names[-2:]}
     whole = pl.when(cell.is_not_null()).then(cell.struct.with_fields(**added))
     return rows.with_columns(pl.col("markup").list.eval(whole))

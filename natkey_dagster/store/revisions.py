@@ -41,7 +41,7 @@ def page_revisions(stored: pl.DataFrame) -> dict[int, PageRevisions]:
     pages: dict[int, PageRevisions] = defaultdict(lambda: PageRevisions([], {}, {}))
     own = turns.select("page_id", *ScannedRevision._fields[:-1]).iter_rows()
     for (page_id, *facts), places in zip(own, nested(turns["places"], SourcePlace), strict=True):
-        pages[page_id].turns.append(ScannedRevision(*facts, tuple(places)))
+        pages[page_id].turns.append(ScannedRevision._make([*facts, tuple(places)]))
 
     repeating = readable.filter(
         pl.col("checksum").is_duplicated().over("page_id").any().over("page_id")

@@ -89,7 +89,7 @@ class _Stored(NamedTuple):
                     files = database.execute(f"FROM {name}.stored.files").fetchall()
                 finally:
                     database.execute(f"DETACH {name}")
-            return cls(*stamps, dict(files))
+            return cls._make([*stamps, dict(files)])
         except duckdb.Error:
             return cls("", "", {})
 

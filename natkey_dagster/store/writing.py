@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import polars as pl
 import pyarrow as pa
@@ -12,7 +13,7 @@ from natkey_dagster.store.checks import offences
 from natkey_dagster.store.fileset import without
 from natkey_dagster.store.lake import Lake, Part
 
-Rows = pl.DataFrame | pa.Table
+Rows: TypeAlias = pl.DataFrame | pa.Table
 
 
 class CatalogueError(NatkeyError):

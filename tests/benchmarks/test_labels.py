@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import lzma
 from pathlib import Path
 
 import pytest
@@ -31,7 +33,9 @@ def test_a_table_that_is_gone_or_has_another_width_is_skipped(tmp_path):
     kept, widened = [each for each in labels if "id" in each][:2]
     for file in {each["file"] for each in labels}:
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / file).write_text("<mediawiki><siteinfo></siteinfo></mediawiki>")
+        module = {".bz2": bz2, ".gz": gzip, ".xz": lzma}[Path(file).suffix]
+        empty = b"<mediawiki><siteinfo></siteinfo></mediawiki>" if ".xml" in file else b""
+        (tmp_path / file).write_bytes(module.compress(empty))
     with gzip.open(tmp_path / kept["file"], "wt") as stream:
         for label, width in (kept, kept["width"]), (widened, widened["width"] + 1):
             print(json.dumps({"id": label["id"], "rows": [["x"] * width]}), file=stream)

@@ -87,7 +87,7 @@ def _sites(ledger: Ledger) -> list[Site]:
     by_date = sorted(ledger.loads, key=lambda load: load.delivery.date, reverse=True)
     keys = dict.fromkeys(load.delivery.site for load in by_date if load.delivery.site)
     entries = [ledger.sites[key] for key in reversed(keys)]
-    return [Site(**entry | {"namespaces": dict(entry["namespaces"])}) for entry in entries]
+    return [Site(**entry)._replace(namespaces=dict(entry["namespaces"])) for entry in entries]
 
 
 def _fullness(site: Site) -> tuple[bool, ...]:

@@ -54,7 +54,8 @@ def _relate(home: Home | None, wiki: _Wiki, tables: PageSlice) -> Results:
         [version.table for _, version, _ in judged],
         [subject_column(own.table, key) if model.needs_keys else None for _, own, key in judged],
     )
-    predictions, facts = [], []
+    predictions: list[dict[str, Any]] = []
+    facts: list[Any] = []
     for (history, version, key), relations in zip(judged, found, strict=True):
         if not relations:
             continue
