@@ -12,7 +12,7 @@ from natkey_dagster import NatkeyError, run
 from natkey_dagster.pipeline.engine import context
 from natkey_dagster.store.home import Home
 from tests.servers import free_ports, wait_until
-from tests.wikis import random_edits, sql, write_dump
+from tests.wikis import everything, random_edits, write_dump
 
 distributed = pytest.importorskip("distributed")
 s3fs = pytest.importorskip("s3fs")
@@ -92,9 +92,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(
             running.result()
 
     assert (home / "data").exists() == (where == "folder")
-    for view in ("current_keys", "table_cells", "row_changes", "table_joins"):
-        statement = f"FROM {view} ORDER BY ALL"
-        assert sql(home, statement) == sql(tmp_path / "local", statement)
+    assert everything(home) == everything(tmp_path / "local")
 
 
 def test_a_missing_scheduler_is_named(tmp_path, home):
