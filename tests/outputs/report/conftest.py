@@ -33,7 +33,7 @@ def report(natkey, wide_home, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium on PATH")
@@ -41,7 +41,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
 
 
-@pytest.fixture(scope="package", params=WIDTHS)
+@pytest.fixture(scope="module", params=WIDTHS)
 def tab(browser, request):
     """A tab, a list of whatever goes wrong in it, and its size."""
     page, trouble = browser.new_page(offline=True), []
