@@ -7,7 +7,12 @@ import polars as pl
 
 from natkey_dagster.dumps.source import Source
 from natkey_dagster.outputs.pages import Page, find_pages
-from natkey_dagster.pipeline.reading import KeyedHistory, keyed_histories, published_ledgers
+from natkey_dagster.pipeline.reading import (
+    KeyedHistory,
+    base_url_of,
+    keyed_histories,
+    published_ledgers,
+)
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.warehouse import connect
 
@@ -34,7 +39,7 @@ class Selection:
 
     def sources(self) -> list[Source]:
         return [
-            Source.of(ledger.wiki, max(load.delivery.base_url for load in ledger.published))
+            Source.of(ledger.wiki, base_url_of(ledger))
             for ledger in published_ledgers(self.home)
             if ledger.wiki in self.wikis
         ]

@@ -7,7 +7,7 @@ from itertools import chain
 
 import polars as pl
 
-from natkey_dagster.errors import DamageError, HomeError
+from natkey_dagster.errors import HomeError
 from natkey_dagster.histories.history import History
 from natkey_dagster.pipeline.engine.changes import PAGE, TABLE, Changes
 from natkey_dagster.progress import say
@@ -125,7 +125,7 @@ def _attempt(pages: PageSlice, compute: Compute, failed: list[dict[str, object]]
     """Halving finds the culprits. Only the kind of error is kept: its words may quote them."""
     try:
         return [compute(pages)]
-    except (DamageError, HomeError, OSError):
+    except (HomeError, OSError):
         raise
     except (Exception, pl.exceptions.PanicException) as error:
         if len({each["page_id"] for each in failed}) >= MAX_FAILURES:
