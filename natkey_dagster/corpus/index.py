@@ -20,8 +20,8 @@ from natkey_dagster.tables.table import Table
 MIN_PERCENT = 80
 """How much of a column's distinct values a key must hold."""
 MIN_VALUES = 4
-LONG_COLUMN = 400
-"""A column of more values uses the ensemble."""
+LONG_COLUMN = 2000
+"""A column of more values uses the ensemble. Below, looking up a fifth of them costs no more."""
 LONG_PROBES = 4
 """It still looks up this many values, since MinHash misses a set inside a far larger one."""
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import polars as pl
@@ -160,6 +161,7 @@ def _holds(pages: PageRange, ascending: Sequence[int]) -> bool:
     return at < len(ascending) and ascending[at] <= pages.last
 
 
+@cache
 def _empty(dataset: Dataset) -> pl.DataFrame:
     added = {"wiki": pl.String, "load": pl.Int64} | (
         {"until": pl.Int64} if dataset.keeps_past else {}

@@ -114,14 +114,10 @@ def publish(home: Home) -> bool:
             leftover.unlink()
         try:
             with replacing(home.warehouse) as scratch, open_database(lake) as database:
-                if has_views := stored.views_stamp == views_version():
-                    shutil.copyfile(home.warehouse, scratch)
-                database.execute(f"ATTACH {_text(str(scratch))} AS natkey (BLOCK_SIZE 16384)")
-                database.execute("USE natkey; BEGIN")
-                if not has_views:
-                    create_views(database)
-                _point_at(database, wanted)
-                database.execute("COMMIT; USE memory; DETACH natkey")
+                has_views = stored.views_stamp == views_version()
+                scratch.write_bytes(home.warehouse.read_bytes() if has_views else _blank())
+                with _writing(database, scratch):
+                    _point_at(database, wanted)
                 retire(home)
                 # What a client wrote to the old file would be replayed on the new one.
                 Path(f"{home.warehouse}.wal").unlink(missing_ok=True)
@@ -206,6 +202,22 @@ def _attach(path: Path, lake: Lake) -> DuckDBPyConnection:
     database = open_database(lake)
     database.execute(f"ATTACH {_text(str(path))} AS natkey (READ_ONLY); USE natkey")
     return database
+
+
+@contextmanager
+def _writing(database: DuckDBPyConnection, path: Path) -> Iterator[None]:
+    database.execute(f"ATTACH {_text(str(path))} AS natkey (BLOCK_SIZE 16384); USE natkey; BEGIN")
+    yield
+    database.execute("COMMIT; USE memory; DETACH natkey")
+
+
+@cache
+def _blank() -> bytes:
+    """A warehouse file with all views and no rows. Making them costs more than a small dump."""
+    with TemporaryDirectory() as folder, open_database(Lake("")) as database:
+        with _writing(database, path := Path(folder, "blank.duckdb")):
+            create_views(database)
+        return path.read_bytes()
 
 
 def create_views(database: DuckDBPyConnection) -> None:

@@ -140,8 +140,7 @@ def perform(task: Callable[[], T]) -> T:
 
 
 def _get_ready() -> None:
-    for module in ("natkey_dagster.pipeline.running", "datasketch"):
-        import_module(module)
+    import_module("natkey_dagster.pipeline.running")
 
 
 def _shut_down(pool: ProcessPoolExecutor) -> None:
