@@ -24,8 +24,7 @@ from natkey_dagster.store.codec import nested, optional, records
 from natkey_dagster.store.contents import read_tables
 from natkey_dagster.store.fileset import FileSet
 from natkey_dagster.store.former_ids import former_ids, successors
-from natkey_dagster.store.histories import version_rows
-from natkey_dagster.tables.wikitext.parts import fingerprint
+from natkey_dagster.store.histories import Encoder
 
 REPEATED_ROW_WEIGHT = 0.1
 
@@ -48,7 +47,7 @@ def _match(before: FileSet | None, pages: PageSlice) -> Results:
     contents, digests = _contents(pages)
     snapshots = _snapshots(pages)
     former = former_ids(before or pages.files, pages.page_ids, pages.writer.backdated)
-    histories, versions = [], []
+    histories, encoder = [], Encoder()
     titles = pages.read(PAGE_TITLES).join(
         pl.DataFrame({"page_id": list(contents)}, {"page_id": pl.Int64}), "page_id"
     )
@@ -56,30 +55,25 @@ def _match(before: FileSet | None, pages: PageSlice) -> Results:
         page = match_page(pages.wiki, page_id, title, snapshots[page_id], contents[page_id])
         common = {"page_id": page_id, "page_title": title, "page_is_gone": is_gone}
         for history in page.histories:
-            rows = list(version_rows(history, digests[page_id]))
-            versions += rows
-            histories.append(common | _summary(history, rows, is_gone))
+            digest = encoder.add(history, title, digests[page_id])
+            histories.append(common | _summary(history, is_gone) | {"digest": digest})
         for old, successor in successors(page, former.get(page_id, {})):
             histories.append(
                 common
                 | {"table_id": old.table_id, "replaced_by": successor, "created": old.created}
                 | {"is_current": False, "version_count": 0, "weight": 0, "digest": 0}
             )
-    return {
-        TABLE_HISTORIES: TABLE_HISTORIES.frame(histories),
-        TABLE_VERSIONS: TABLE_VERSIONS.frame(versions),
-    }
+    return {TABLE_HISTORIES: TABLE_HISTORIES.frame(histories), TABLE_VERSIONS: encoder.versions()}
 
 
-def _summary(history: History, versions: list[dict[str, Any]], is_gone: bool) -> dict[str, Any]:
-    sizes = [each["row_count"] for each in versions]
+def _summary(history: History, is_gone: bool) -> dict[str, Any]:
+    sizes = [len(version.table.rows) for version in history.versions]
     return {
         "table_id": history.id,
         "is_current": history.exists and not is_gone,
         "created": history.versions[0].valid_from,
-        "version_count": len(versions),
+        "version_count": len(sizes),
         "weight": TABLE_WEIGHT * len(sizes) + REPEATED_ROW_WEIGHT * sum(sizes) + max(sizes),
-        "digest": fingerprint(repr([tuple(each.values()) for each in versions])),
     }
 
 

@@ -1,6 +1,6 @@
 """How a dataset is declared."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -53,9 +53,10 @@ class Dataset:
         columns = list(zip(*rows, strict=True)) or [()] * len(self.fields)
         return pa.table(dict(zip(self.schema.names, columns, strict=True)), schema=self.schema)
 
-    def frame(self, records: Iterable[Mapping[str, Any]] = ()) -> pl.DataFrame:
-        """A frame from mappings by field name. A field that is left out is null."""
-        rows = pa.array(list(records), pa.struct(self.schema))
+    def frame(self, records: Iterable[Any] = (), names: Sequence[str] = ()) -> pl.DataFrame:
+        """From mappings, in which a field that is left out is null, or tuples of these fields."""
+        fields = map(self.schema.field, names) if names else self.schema
+        rows = pa.array(list(records), pa.struct(fields))
         return pl.DataFrame(pa.RecordBatch.from_struct_array(rows))
 
     def typed(self, rows: pl.DataFrame | pa.Table) -> pl.DataFrame:
