@@ -49,11 +49,12 @@ def expected_tables(
     written = {tuple(strip_tags(span.source).split()) for span in scan(text, dialect)}
     found, box_end = [], 0
     for span in scan(expanded, dialect):
-        box_end = max(box_end, span.end) if BOX.match(span.source) else box_end
+        if BOX.match(span.source):
+            box_end = max(box_end, span.line + span.source.count("\n"))
         is_written = tuple(strip_tags(span.source).split()) in written
         for table in () if is_written else read_source(span.source, dialect).tables:
             is_broken = red_link in span.source or has_error(span.source)
-            group = "in boxes" if span.start < box_end else "broken" if is_broken else "tables"
+            group = "in boxes" if span.line <= box_end else "broken" if is_broken else "tables"
             found += [(group, table.header + table.rows)] * (table.kind == "data")
     return found
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from natkey_dagster.dumps.export import Page, Revision
 from natkey_dagster.errors import LimitError
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.wikitext.parts import fingerprint
-from natkey_dagster.tables.wikitext.scan import Scanner, Span, scanner_of
+from natkey_dagster.tables.wikitext.parts import Span, fingerprint
+from natkey_dagster.tables.wikitext.scan import Scanner, scanner_of
 
 CHARACTERS_PER_REVISION = 400
 """What a revision weighs in memory, beside its sources."""
@@ -106,14 +106,14 @@ class PageSources:
         self.size += CHARACTERS_PER_REVISION * len(ordered)
 
     def _keep(self, span: Span, known: Known) -> SourcePlace:
-        source, source_id, line, heading, _, before, after = span
+        source, source_id, line, heading, before, after = span
         if source_id not in self.sources and source_id not in known.sources:
             self.sources[source_id] = source
             self.size += len(source)
         ids = self._paragraph_ids
         if before not in ids or after not in ids:
             self._keep_paragraphs({before, after} - ids.keys(), known)
-        return SourcePlace(source_id, line, heading, ids[before], ids[after])
+        return tuple.__new__(SourcePlace, (source_id, line, heading, ids[before], ids[after]))
 
     def _keep_paragraphs(self, texts: Iterable[str], known: Known) -> None:
         for text in sorted(texts):

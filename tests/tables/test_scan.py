@@ -4,7 +4,8 @@ import pytest
 
 from benchmarks.tables.fuzz import is_scanned_as_if_alone, random_history
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.wikitext import parts
+from natkey_dagster.tables.wikitext import stretches
+from natkey_dagster.tables.wikitext.marks import Marks
 from natkey_dagster.tables.wikitext.page import read_wikitext
 from natkey_dagster.tables.wikitext.scan import Scanner, scan
 
@@ -21,7 +22,7 @@ def test_spans_know_their_line_and_section():
     )
     tables = read_wikitext(page, Dialect.of())
     assert [(each.line, each.section) for each in tables] == [(1, ""), (8, "Trees"), (12, "Old")]
-    assert all(page[span.start : span.end] == TABLE for span in scan(page, Dialect.of()))
+    assert sources(page) == [TABLE] * 3
 
 
 @pytest.mark.parametrize("lead", ["  ", "::", ": ", "<!-- a\nb -->", "<onlyinclude>"])
@@ -107,7 +108,7 @@ def test_an_opener_on_the_line_of_a_table_is_its_header(tables, lead):
 
 @pytest.mark.parametrize("prose_length", [1, 1000])
 def test_the_revision_before_never_changes_a_scan(monkeypatch, prose_length):
-    monkeypatch.setattr(parts, "_PROSE_LENGTH", prose_length)
+    monkeypatch.setattr(stretches, "_PROSE_LENGTH", prose_length)
     generator = random.Random(0)
     for _ in range(2000):
         history = list(random_history(generator))
@@ -117,7 +118,7 @@ def test_the_revision_before_never_changes_a_scan(monkeypatch, prose_length):
 def test_only_the_changed_lines_are_scanned_again(monkeypatch):
     scanner, page = Scanner(Dialect.of()), f"{TABLE}\n%s\n{TABLE}\nEnd."
     scanner.scan(page % "== Old ==")
-    read, pair = [], parts.pair
-    monkeypatch.setattr(parts, "pair", lambda text, marks: read.append(text) or pair(text, marks))
+    read, find = [], Marks.find
+    monkeypatch.setattr(Marks, "find", lambda marks, text: read.append(text) or find(marks, text))
     _, (_, second) = scanner.scan(page % "== New ==\nText.")
     assert (read, second.line, second.heading) == (["== New ==\nText.\n"], 6, " New ")

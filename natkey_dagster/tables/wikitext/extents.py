@@ -20,6 +20,9 @@ class Pairing(NamedTuple):
     """Whether no text before or after could change what the marks mean."""
 
 
+NO_TABLES = Pairing([], [], set(), 0, True)
+
+
 def pair(text: str, marks: list[Mark]) -> Pairing:
     """If a table is left open, templates named like closers count too."""
     pairing, is_left_open = _pair(text, marks)

@@ -48,8 +48,11 @@ class Runs:
         return run >= 0 and _BLANK.fullmatch(self._text, self.extents[run][1], start) is not None
 
     def _line_call(self, at: int, limit: int) -> re.Match[str] | None:
+        if (brace := self._text.find("{", at, limit)) < 0:
+            return None
         first = None if at else _FIRST_CALL.match(self._text, 0, limit)
-        return first or _LINE_CALL.search(self._text, at, limit)
+        line = max(self._text.rfind("\n", at, brace), at)
+        return first or _LINE_CALL.search(self._text, line, limit)
 
     def _take_line(self, first: re.Match[str], limit: int) -> int:
         """Note the calls that follow one another on a line, and return where to go on."""

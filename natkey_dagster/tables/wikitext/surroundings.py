@@ -5,24 +5,30 @@ import re
 _REACH = 3000
 """How many characters to look for a paragraph. A longer one is cut."""
 _HEADING = re.compile(r"^(={1,6})([^\n]+)\1[ \t]*+$", re.M)
+_NEXT_LINE = re.compile(r"\s*+(.++)")
 _NOT_PROSE = ("=", "|", "!", "{|", "}}", "{{", "<", "[[File:", "[[Image:", "[[Category:", "__")
 
 
-def last_heading(text: str, floor: int, at: int) -> slice:
-    """Where the text is of the last heading that starts between `floor` and `at`; maybe empty."""
+def last_heading(text: str, masked: str, floor: int, at: int) -> str:
+    """The last heading that starts between `floor` and `at`, or ''."""
+    at = masked.rfind("=", floor, at) + 1
     while at > floor:
-        at = max(text.rfind("\n=", floor, at) + 1, floor)
-        if heading := _HEADING.match(text, at):
-            return slice(*heading.span(2))
-    return slice(0)
+        at = masked.rfind("\n=", floor, at) + 1 or floor
+        if heading := _HEADING.match(masked, at):
+            return text[heading.start(2) : heading.end(2)]
+    return ""
 
 
 def before(text: str, start: int) -> str:
-    return _prose(text[max(0, start - _REACH) : start].rstrip(" \t\n:").rpartition("\n")[2])
+    floor = max(0, start - _REACH)
+    while start > floor and text[start - 1] in " \t\n:":
+        start -= 1
+    return _prose(text[text.rfind("\n", floor, start) + 1 or floor : start])
 
 
 def after(text: str, end: int) -> str:
-    return _prose(text[end : end + _REACH].lstrip().partition("\n")[0])
+    line = _NEXT_LINE.match(text, end, end + _REACH)
+    return _prose(line[1]) if line else ""
 
 
 def _prose(line: str) -> str:
