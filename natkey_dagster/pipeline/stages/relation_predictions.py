@@ -109,7 +109,7 @@ STAGE = Stage(
         "keys/learning",
         "dumps/source",
         "histories/history",
-        "keys/learning/trees",
+        "keys/ragged",
         "tables",
     ),
     models=_models,

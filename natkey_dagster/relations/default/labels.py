@@ -15,6 +15,7 @@ from natkey_dagster.relations.default.values import MAX_LENGTH, normalise, witho
 _STEM_LENGTH = 6
 _ABBREVIATED = 0.7
 """What a header's word counts for if it is only the start of a label's word."""
+_HUMP = re.compile("(?<=[a-z]{2})(?=[A-Z][a-z])")
 _FOOTNOTE = re.compile(r"\[[^\[\]]*\]|\(e?s\)")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|y|es|ed|e|(?<!s)s)$")
 _FILLERS = {"of", "the", "in", "by", "on", "is", "has", "a"}
@@ -23,7 +24,7 @@ _FILLERS = {"of", "the", "in", "by", "on", "is", "has", "a"}
 @lru_cache(maxsize=1 << 14)
 def stems(header: str) -> tuple[str, ...]:
     """The words, cut so that `Released` meets `release` and `Director(s)` meets `directed`."""
-    header = re.sub("(?<=[a-z]{2})(?=[A-Z][a-z])", " ", header[:MAX_LENGTH])
+    header = _HUMP.sub(" ", header[:MAX_LENGTH])
     words = normalise(_FOOTNOTE.sub("", header)).split()
     meaningful = [word for word in words if word not in _FILLERS] or words
     # Whether a column holds years or dates shows in its cells, whichever its header says.
@@ -31,6 +32,7 @@ def stems(header: str) -> tuple[str, ...]:
     return tuple(sorted({"dat" if stem == "year" else stem for stem in cut}))
 
 
+@lru_cache(maxsize=1 << 14)
 def header_key(header: str) -> str:
     """What headers that differ only in spelling, word order or unit have in common."""
     bare = without_brackets(header[:MAX_LENGTH]).partition(" in ")[0]

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from natkey_dagster.relations.default.characters import Translation
+
 TEXT, NUMBER, YEAR, DATE = KINDS = range(4)
 MAX_LENGTH = 200
 
-_WORD = re.compile(r"[^\W_]+")
+_NO_WORD = re.compile(r"[\W_]")
 _ACCENT = re.compile("[\u0300-\u036f'’]")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _SEPARATOR = re.compile(r"[,;/|&()\[\]•·]| and | - ")
@@ -58,9 +60,15 @@ class Value(NamedTuple):
 
 def normalise(text: str) -> str:
     """Lower-case words without accents or punctuation."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKD", text)
-    return " ".join(_WORD.findall(_ACCENT.sub("", text).casefold()))
+    return " ".join(text.translate(_FOLDED).split())
+
+
+def folded(text: str) -> str:
+    """In lower case, without accents, and with spaces for punctuation."""
+    return _NO_WORD.sub(" ", _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold())
+
+
+_FOLDED = Translation(folded)
 
 
 def without_brackets(text: str) -> str:

@@ -1,45 +1,20 @@
-"""What the network is told about the columns of a batch of tables, and about their pairs.
+"""What the network is told about the columns of a batch of tables, and about their pairs."""
 
-The page counts as one more column, before the others, with its title in every row.
-"""
-
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from math import log
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from natkey_dagster.keys.ragged import Ragged
+from natkey_dagster.relations.pairs.columns import Columns, count_distinct, padded
 from natkey_dagster.relations.pairs.lexicon import Lexicon
-from natkey_dagster.relations.pairs.tokens import (
-    MAX_LENGTH,
-    Cell,
-    Tokens,
-    read_cell,
-    read_header,
-    read_surroundings,
-)
-from natkey_dagster.relations.relation import JUDGED_COLUMNS, judged_rows
+from natkey_dagster.relations.pairs.tokens import MAX_LENGTH
+from natkey_dagster.relations.relation import JUDGED_COLUMNS
 from natkey_dagster.tables.table import Table
-from natkey_dagster.values.headers import header_cells
 
-_ROWS = 20
-_CELLS = 8
-"""The distinct cells of a column that are read."""
 _SUBJECTS = 6
 """The columns of a table that may be subjects: those with the most distinct names."""
-
-
-class Column(NamedTuple):
-    texts: Sequence[str]
-    distinct: int
-    cells: list[Cell]
-    header: Tokens
-    header_weights: tuple[float, ...]
-
-    @property
-    def holds_names(self) -> bool:
-        return 2 * sum([cell.is_name for cell in self.cells]) >= max(len(self.cells), 1)
 
 
 class Inputs(NamedTuple):
@@ -63,116 +38,90 @@ def read_inputs(
     tables: Sequence[Table], subjects: Sequence[int | None], lexicon: Lexicon
 ) -> Inputs:
     """A table's subject is None if any column may be one. Each table must have rows."""
-    columns: list[Column] = []
-    measures, widths, pairs = [], [], []
-    for table, subject in zip(tables, subjects, strict=True):
-        own, first = _columns(table, subject), len(columns)
-        chosen = _likely_subjects(own) if subject is None else [min(subject, JUDGED_COLUMNS) + 1]
-        pairs += [
-            (first + one, first + other, *_pair_measures(own, one, other, chosen))
-            for other, column in enumerate(own)
-            for one in chosen
-            if one != other and (other or own[0].cells) and (one or column.cells)
-        ]
-        measures += [_measures(column, at) for at, column in enumerate(own)]
-        widths.append(len(own))
-        columns += own
-    tokens, weights, token_counts = _tokens(columns)
-    names = [[0, *[cell.name for cell in column.cells]] for column in columns]
-    words = [[0, *[word for cell in column.cells for word in cell.words]] for column in columns]
-    meanings = [
-        lexicon.means([token for run in runs for token in run], list(map(len, runs)))
-        for runs in (names, words)
-    ]
-    paired = np.array(pairs, dtype=np.float32).reshape(-1, 2 + PAIR_MEASURES)
+    columns = Columns(tables, subjects)
+    are_subjects = _likely_subjects(columns, subjects)
+    pairs = _pairs(columns, are_subjects)
     return Inputs(
-        np.array(tokens, dtype=np.uint64),
-        np.array(weights, dtype=np.float32),
-        np.array(token_counts),
-        np.column_stack([measures, *meanings]).astype(np.float32),
-        np.array(widths),
-        paired[:, 0].astype(np.int64),
-        paired[:, 1].astype(np.int64),
-        paired[:, 2:],
+        *_tokens(columns),
+        _measures(columns, lexicon),
+        columns.tables.sizes,
+        *pairs,
+        _pair_measures(columns, are_subjects, *pairs),
     )
 
 
-def _columns(table: Table, subject: int | None) -> list[Column]:
-    rows = judged_rows(table, _ROWS)
-    title = table.page_title[:MAX_LENGTH]
-    surroundings = read_surroundings(title, f"{table.section} {table.caption}")
-    columns = [Column([title] * len(rows), 1, [read_cell(title)] if title else [], *surroundings)]
-    wanted = [*range(min(table.width, JUDGED_COLUMNS))]
-    if subject is not None and subject >= JUDGED_COLUMNS:
-        wanted.append(subject)
-    headers = header_cells(table)
-    texts = list(zip(*[table.rows[row] for row in rows], strict=True))
-    marked = [table.markup[row] for row in rows] if table.markup else []
-    markup = list(zip(*marked, strict=True))
-    for at in wanted:
-        links = [own.links[0] if own and own.links else "" for own in markup[at]] if markup else ()
-        shown = list(map(max, texts[at], links)) if any(links) else texts[at]
-        distinct = dict.fromkeys(zip(texts[at], links or [""] * len(rows), strict=True))
-        distinct.pop(("", ""), None)
-        cells = [read_cell(text[:MAX_LENGTH], link) for text, link in list(distinct)[:_CELLS]]
-        columns.append(Column(shown, len(set(shown)), cells, *read_header(headers[at])))
-    return columns
+def _tokens(columns: Columns) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Those of the header, then the forms of the cells."""
+    tokens, weights = zip(*columns.headers, strict=True)
+    counts = np.array(list(map(len, tokens)))
+    forms = columns.read.forms[columns.cells] * (columns.cells > 0)[:, :, None]
+    forms = forms.reshape(len(counts), -1)
+    shares = 2 / np.count_nonzero(forms, axis=1, keepdims=True).clip(min=1) * (forms > 0)
+    all_tokens = np.hstack([padded(list(chain.from_iterable(tokens)), counts, np.uint64), forms])
+    all_weights = np.hstack([padded(list(chain.from_iterable(weights)), counts, float), shares])
+    is_token = all_weights > 0
+    return all_tokens[is_token], all_weights[is_token].astype(np.float32), is_token.sum(axis=1)
 
 
-def _likely_subjects(columns: list[Column]) -> list[int]:
-    named = [at for at, column in enumerate(columns) if column.holds_names]
-    return sorted(sorted(named, key=lambda at: (at > 0, -columns[at].distinct))[: _SUBJECTS + 1])
-
-
-def _measures(column: Column, position: int) -> tuple[float, ...]:
-    rows, empty = len(column.texts), column.texts.count("")
-    length = sum(map(len, column.texts)) / max(rows - empty, 1)
-    return (
-        column.distinct / (rows + 1),
-        column.distinct == 1,
+def _measures(columns: Columns, lexicon: Lexicon) -> np.ndarray:
+    rows, empty, read, cells = columns.heights, columns.empty, columns.read, columns.cells
+    length = columns.length / (rows - empty).clip(min=1)
+    word_counts = np.count_nonzero(read.words, axis=1)[cells].sum(axis=1)
+    measures = [
+        columns.distinct / (rows + 1),
+        columns.distinct == 1,
         empty / rows,
         empty == rows,
-        log(min(length, MAX_LENGTH) + 1) / 2,
-        column.holds_names,
-        position == 1,
+        np.log(length.clip(max=MAX_LENGTH) + 1) / 2,
+        columns.hold_names,
+        columns.tables.place == 1,
         1 / rows,
-    )
+        lexicon.means(read.names, cells, columns.cell_counts),
+        lexicon.means(read.words, cells, word_counts),
+    ]
+    return np.column_stack(measures).astype(np.float32)
 
 
-PAIR_MEASURES = 9
+def _likely_subjects(columns: Columns, stated: Sequence[int | None]) -> np.ndarray:
+    tables = columns.tables
+    promise = np.where(tables.place == 0, columns.heights + 1, columns.distinct)
+    are_likely = columns.hold_names & (tables.rank(promise * columns.hold_names) <= _SUBJECTS)
+    places = [0 if own is None else min(own, JUDGED_COLUMNS) + 1 for own in stated]
+    place = tables.spread(np.array(places))
+    return np.where(place > 0, tables.place == place, are_likely)
+
+
+def _pairs(columns: Columns, are_subjects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each subject with each other column of its table. The page takes no empty column."""
+    tables, place = columns.tables, columns.tables.place
+    chosen = Ragged(tables.sum(are_subjects))
+    pairs = Ragged(tables.spread(chosen.sizes))
+    objects = pairs.run
+    subjects = np.flatnonzero(are_subjects)[chosen.starts[tables.run[objects]] + pairs.place]
+    is_possible = (columns.cell_counts[objects] > 0) | (place[subjects] * place[objects] > 0)
+    is_possible &= subjects != objects
+    return subjects[is_possible], objects[is_possible]
 
 
 def _pair_measures(
-    columns: list[Column], subject: int, object: int, subjects: list[int]
-) -> tuple[float, ...]:
-    one, other = columns[subject], columns[object]
-    both = max(one.distinct, other.distinct)
-    if both < len(one.texts) and min(one.distinct, other.distinct) > 1:
-        both = len(set(zip(one.texts, other.texts, strict=True)))
-    is_of_columns, gap = bool(subject and object), object - subject
-    low, high = (subject, object) if gap > 0 else (object, subject)
-    return (
-        one.distinct / both,
-        other.distinct / both,
-        one.texts == other.texts,
-        is_of_columns and gap == 1,
-        is_of_columns and gap == -1,
-        is_of_columns and gap > 0,
-        is_of_columns and min(abs(gap), 8) / 4,
-        bisect_right(subjects, low) == bisect_left(subjects, high),
-        subject == next(filter(None, subjects), 0),
-    )
-
-
-def _tokens(columns: list[Column]) -> tuple[list[int], list[float], list[int]]:
-    tokens: list[int] = []
-    weights: list[float] = []
-    counts = []
-    for column in columns:
-        forms = [form for cell in column.cells for form in cell.forms]
-        tokens += column.header
-        tokens += forms
-        weights += column.header_weights
-        weights += [2 / max(len(forms), 1)] * len(forms)
-        counts.append(len(column.header) + len(forms))
-    return tokens, weights, counts
+    columns: Columns, are_subjects: np.ndarray, one: np.ndarray, other: np.ndarray
+) -> np.ndarray:
+    tables, texts, distinct = columns.tables, columns.texts, columns.distinct
+    both = count_distinct(texts[one] << 32 | texts[other])
+    are_equal = (texts[one] == texts[other]).all(axis=1)
+    is_column = tables.place > 0
+    gap = (other - one) * (is_column[one] & is_column[other])
+    passed, own = are_subjects.cumsum(), are_subjects & is_column
+    rivals = np.where(is_column, tables.sum_before(own), tables.spread(tables.sum(own)))
+    measures = [
+        distinct[one] / both,
+        distinct[other] / both,
+        are_equal & (columns.are_linked[one] == columns.are_linked[other]),
+        gap == 1,
+        gap == -1,
+        gap > 0,
+        abs(gap).clip(max=8) / 4,
+        passed[np.minimum(one, other)] == passed[np.maximum(one, other) - 1],
+        rivals[one] == 0,
+    ]
+    return np.column_stack(measures).astype(np.float32)

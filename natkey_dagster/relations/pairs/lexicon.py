@@ -1,6 +1,5 @@
 """Vectors for tokens, found by their hashes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,10 +10,9 @@ class Vocabulary:
     hashes: np.ndarray
     """In order. The first is 0, which stands for every unknown token."""
 
-    def rows(self, tokens: Sequence[int]) -> np.ndarray:
-        wanted = np.array(tokens, dtype=np.uint64)
-        rows = self.hashes.searchsorted(wanted, "right") - 1
-        return np.where(self.hashes[rows] == wanted, rows, 0)
+    def rows(self, tokens: np.ndarray) -> np.ndarray:
+        rows = self.hashes.searchsorted(tokens, "right") - 1
+        return np.where(self.hashes[rows] == tokens, rows, 0)
 
 
 @dataclass(frozen=True)
@@ -25,10 +23,13 @@ class Lexicon:
     vectors: np.ndarray
     """Bytes, with zeros for the unknown token."""
 
-    def means(self, tokens: Sequence[int], counts: Sequence[int]) -> np.ndarray:
-        """For each run of tokens, none of which is empty: the mean vector, and the share known."""
-        rows, sizes = self.vocabulary.rows(tokens), np.array(counts)
-        starts = sizes.cumsum() - sizes
-        sums = np.add.reduceat(self.vectors[rows], starts, dtype=np.float32)
-        known = np.add.reduceat(rows > 0, starts, dtype=np.float32)
-        return np.column_stack([sums / (32 * known[:, None] + 16), known / sizes])
+    def means(self, tokens: np.ndarray, cells: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """For each column, the mean vector of its `counts` tokens, and the share that is known.
+
+        `tokens` has a row for each cell, and `cells` has for each column the indexes of its cells.
+        """
+        rows = self.vocabulary.rows(tokens)
+        of_cells = self.vectors.take(rows.T, axis=0).sum(axis=0, dtype=np.int16)
+        sums = of_cells.take(cells.T, axis=0).sum(axis=0, dtype=np.int16)
+        known = np.count_nonzero(rows, axis=1)[cells].sum(axis=1, dtype=np.float32)
+        return np.column_stack([sums / (32 * known[:, None] + 16), known / (counts + 1)])

@@ -30,8 +30,14 @@ class Weights:
 
 
 def sum_bags(vectors: np.ndarray, rows: np.ndarray, weights: Any, sizes: np.ndarray) -> np.ndarray:
-    """For each run of `rows`, the weighted sum of their vectors. No run is empty."""
-    return np.add.reduceat(vectors[rows] * weights[:, None], sizes.cumsum() - sizes)
+    """For each run of `rows`, the weighted sum of their vectors."""
+    starts = sizes.cumsum() - sizes
+    sums = np.empty((len(sizes), 1, vectors.shape[1]), dtype=np.float32)
+    for size in set(sizes.tolist()):
+        runs = sizes == size
+        items = starts[runs, None] + np.arange(size)
+        sums[runs] = weights[items][:, None] @ vectors.take(rows[items], axis=0)
+    return sums[:, 0]
 
 
 def log_odds(
@@ -54,17 +60,17 @@ def log_odds(
     around = around + (whole @ weights.table)[table]
     columns = dropout(alone + _positive(_affine(alone, weights.own) + around))
 
-    pairs = _positive(
-        (columns @ weights.subject)[inputs.subjects]
-        + (columns @ weights.object)[inputs.objects]
-        + _affine(inputs.pair_measures, weights.pair)
-    )
-    related = _affine(dropout(pairs), weights.relations)
-    return related[:, :-1] + related[:, -1:], columns @ weights.unrelated
+    pairs = _affine(inputs.pair_measures, weights.pair)
+    pairs += (columns @ weights.subject)[inputs.subjects]
+    pairs += (columns @ weights.object)[inputs.objects]
+    relations = weights.relations[:, :-1] + weights.relations[:, -1:]
+    return _affine(dropout(_positive(pairs)), relations), columns @ weights.unrelated
 
 
 def _affine(values: Any, weights: Any) -> Any:
-    return values @ weights[:-1] + weights[-1]
+    product = values @ weights[:-1]
+    product += weights[-1]
+    return product
 
 
 def _positive(values: Any) -> Any:

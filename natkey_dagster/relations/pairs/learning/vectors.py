@@ -10,7 +10,7 @@ from sklearn.utils.extmath import randomized_svd
 from natkey_dagster.relations.default.labels import header_key
 from natkey_dagster.relations.graph import Graph
 from natkey_dagster.relations.pairs.lexicon import Lexicon, Vocabulary
-from natkey_dagster.relations.pairs.tokens import MAX_LENGTH, hashed, name_and_words
+from natkey_dagster.relations.pairs.tokens import MAX_LENGTH, names_and_words
 
 TOKENS = 130_000
 DIMENSIONS = 56
@@ -71,5 +71,5 @@ def _uses(graph: Graph, header_map: pl.DataFrame) -> pl.DataFrame:
 
 
 def _tokens(texts: Iterable[str]) -> pl.Series:
-    tokens = [hashed(name_and_words(text[:MAX_LENGTH])) for text in texts]
-    return pl.Series(tokens, dtype=pl.List(pl.UInt64))
+    tokens = pl.Series(names_and_words(text[:MAX_LENGTH] for text in texts)).arr.to_list()
+    return tokens.list.filter(pl.element() > 0)
