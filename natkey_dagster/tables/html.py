@@ -13,7 +13,7 @@ from natkey_dagster.errors import LimitError
 from natkey_dagster.tables.attributes import UNSEEN_CLASSES, is_bold, is_hidden
 from natkey_dagster.tables.formulas import spell_formulas
 from natkey_dagster.tables.grid import Cell, Row, lay_out, read_span
-from natkey_dagster.tables.items import BREAK, items_of, pages_and_anchors
+from natkey_dagster.tables.items import BREAK, item_of, pages_and_anchors, several
 from natkey_dagster.tables.kinds import kind_of
 from natkey_dagster.tables.limits import MAX_FILE_CELLS, MAX_HTML_TAGS, MAX_NESTING, check_limit
 from natkey_dagster.tables.row_roles import arrange
@@ -134,7 +134,7 @@ def _cell(element: Element, rows_left: int, in_head: bool, bold: bool) -> Cell:
     is_header = in_head or element.tag == "th"
     pages, anchors = pages_and_anchors(text, content.links)
     counts = len(content.images), 0, bold_length, italic, other
-    markup = Markup(pages, *counts, is_header, anchors, items_of(content.lines()))
+    markup = Markup(pages, *counts, is_header, anchors, several(content.items()))
     span = read_span(element.get("rowspan"), element.get("colspan"))
     span = span and (min(span[0], rows_left), span[1])
     return text, markup if any(markup) else None, is_header, span
@@ -185,10 +185,11 @@ class _Content:
                 styles = self._enter(item, styles)
                 waiting += [(part, styles) for part in reversed(_parts(item)) if part is not None]
 
-    def lines(self) -> Iterator[tuple[str, list[Item]]]:
+    def items(self) -> Iterator[Item | None]:
         ends = (len(self.pieces), len(self.links))
         for (start, first_link), (end, last_link) in pairwise([*self._breaks, ends]):
-            yield collapse("".join(self.pieces[start:end])), self.links[first_link:last_link]
+            line = collapse("".join(self.pieces[start:end]))
+            yield item_of(line, self.links[first_link:last_link])
 
     def _enter(self, element: Element, styles: frozenset[int]) -> frozenset[int]:
         if element.tag == "img":

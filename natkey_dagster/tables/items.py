@@ -9,18 +9,22 @@ BREAK = "\N{LINE SEPARATOR}"
 _BULLETS, _SEPARATORS = " •·", " •·,;"
 
 
-def items_of(lines: Iterable[tuple[str, Sequence[Item]]]) -> tuple[Item, ...]:
-    """`Markup.items` from the text and the links of each line."""
-    items = []
-    for line, links in lines:
-        if text := line.lstrip(_BULLETS).rstrip(_SEPARATORS):
-            targets = {link.link for link in links}
-            items.append(Item(text, targets.pop() if len(targets) == 1 else None))
-    return tuple(items) if len(items) > 1 else ()
+def item_of(line: str, links: Sequence[Item]) -> Item | None:
+    """A line with these links as one of `Markup.items`, unless it is blank."""
+    if not (text := line.lstrip(_BULLETS).rstrip(_SEPARATORS)):
+        return None
+    targets = {link for _, link in links}
+    return Item(text, targets.pop() if len(targets) == 1 else None)
+
+
+def several(lines: Iterable[Item | None]) -> tuple[Item, ...]:
+    """`Markup.items`, which is empty for a cell of one line."""
+    items = tuple(filter(None, lines))
+    return items if len(items) > 1 else ()
 
 
 def pages_and_anchors(text: str, links: Sequence[Item]) -> tuple[tuple[str, ...], tuple[Item, ...]]:
     """`Markup.links` and `Markup.anchors` of a cell with this text and these links."""
-    pages = tuple([link.page or "" for link in links])
+    pages = tuple([link.partition("#")[0] if link else "" for _, link in links])
     is_plain = len(links) == 1 and links[0] == (text, pages[0])
     return pages, () if is_plain else tuple(links)

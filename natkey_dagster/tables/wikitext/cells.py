@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from natkey_dagster.tables.dialect import Dialect
-from natkey_dagster.tables.items import BREAK, items_of, pages_and_anchors
+from natkey_dagster.tables.items import BREAK, item_of, pages_and_anchors, several
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Item, Markup
 from natkey_dagster.tables.tags import BLOCK_TAGS, collapse
@@ -13,6 +13,7 @@ from natkey_dagster.tables.wikitext.expansion import CALLED, by_rule
 from natkey_dagster.tables.wikitext.hidden import remove_hidden
 from natkey_dagster.tables.wikitext.links import Links, trail_of
 from natkey_dagster.tables.wikitext.styles import strip_styles
+from natkey_dagster.templates.alternation import any_of
 
 _SPECIAL = r"\[\]<&_\n\x01\x02\xad\u200b\u200e\u200f\ufeff"
 _TEXT = rf"[^{_SPECIAL}']*+(?:'(?!')[^{_SPECIAL}']*+)*+"
@@ -25,9 +26,11 @@ _SIMPLE = re.compile(
 _BLOCK_LINE = re.compile(
     r"\n(?:[*#:;]++(?P<item>[^\n]*+)|-{4,}+|(={1,6})(?P<title>[^\n]+)\2[ \t]*+(?=\n|\Z))"
 )
-_LINK_OR_BREAK = re.compile(
-    rf"({BREAK}|</?(?i:{'|'.join(sorted(BLOCK_TAGS))})(?=[\s/>])[^<>]*+>)"
-    r"|\[\[[^\[\]]*+\]\]|<[A-Za-z][^<>]*+>"
+_BREAK = rf"(?:{BREAK}|</?(?:{any_of(sorted(BLOCK_TAGS))})(?=[\s/>])[^<>]*+>)"
+# A break in a link's label only wraps the label.
+_LINE = re.compile(
+    rf"((?:[^<\[{BREAK}]++|\[\[[^\[\]]*+\]\]|(?!{_BREAK})(?:<[A-Za-z][^<>]*+>|.))++){_BREAK}*+"
+    rf"|{_BREAK}++"
 )
 _DEFINITION = re.compile(r"(\n[*#:]*+;[^:\n\[<]*+):")
 _SWITCH = re.compile(r"__(?:NO|FORCE)?(?:TOC|EDITSECTION|GALLERY|INDEX)__")
@@ -46,7 +49,7 @@ class Cells:
     def __init__(self, dialect: Dialect) -> None:
         self._links = Links(dialect)
         self._has_variants = dialect.language.partition("-")[0] in variants.LANGUAGES
-        self._line = Memo(self._read_line, 1_000_000).__getitem__
+        self._item = Memo(self._read_item, 1_000_000).__getitem__
 
     def render(self, text: str, is_header: bool = False) -> tuple[str, Markup | None]:
         templates = 0
@@ -80,7 +83,8 @@ class Cells:
             text = _with_breaks(text)
         if "__" in text:
             text = _SWITCH.sub("", text)
-        items = items_of(map(self._line, _lines(text))) if "<" in text or BREAK in text else ()
+        lines = _LINE.findall(text) if "<" in text or BREAK in text else ()
+        items = several(map(self._item, lines)) if len(lines) > 1 else ()
         links: list[Item] = []
         images: list[str] = []
         if "[" in text:
@@ -92,9 +96,9 @@ class Cells:
         markup = pages, len(images), templates, bold, italic, other, is_header, anchors, items
         return shown, _new(Markup, markup) if any(markup) else None
 
-    def _read_line(self, text: str) -> tuple[str, list[Item]]:
+    def _read_item(self, line: str) -> Item | None:
         links: list[Item] = []
-        return strip_styles(self._links.replace(text, links, []))[0], links
+        return item_of(strip_styles(self._links.replace(line, links, []))[0], links)
 
 
 def _with_breaks(text: str) -> str:
@@ -108,16 +112,6 @@ def _with_breaks(text: str) -> str:
 def _block_line(line: re.Match[str]) -> str:
     """List marks and rules show no text. A heading shows its own."""
     return f"\n{BREAK}{line['item'] or line['title'] or ''}{BREAK}"
-
-
-def _lines(text: str) -> list[str]:
-    """The text between the breaks, if it has any. One in a link's label only wraps the label."""
-    lines, done = [], 0
-    for match in _LINK_OR_BREAK.finditer(text):
-        if match[1]:
-            lines.append(text[done : match.start()])
-            done = match.end()
-    return [*lines, text[done:]] if lines else []
 
 
 @lru_cache(maxsize=4)

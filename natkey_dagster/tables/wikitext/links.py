@@ -12,10 +12,11 @@ from natkey_dagster.tables.table import Item
 from natkey_dagster.tables.wikitext.preprocess import NOTHING
 from natkey_dagster.tables.wikitext.styles import strip_styles
 
-# The label may hold single brackets, and may end in one: [[Page|[1]]].
+# The label may hold single brackets, and may end in one: [[Page|[1]]]. Letters that follow a link
+# are its trail, and become part of it.
 _LINK = re.compile(
     r"\[\[(?<!\[\[\[)([^\[\]{}<>|\n\x02]++"
-    r"(?:\|(?:[^\[\]]++|\[[^\[\]]*+\](?=[^\]]|\]\])|\[(?!\[)|\](?!\]))*+)?)\]\]"
+    r"(?:\|(?:[^\[\]]++|\[[^\[\]]*+\](?=[^\]]|\]\])|\[(?!\[)|\](?!\]))*+)?\]\][a-z]*+)"
 )
 _EXTERNAL = re.compile(
     r"\[(?:(?i:https?|ftps?|ircs?|git|svn|sftp|telnet|gopher)://|//|mailto:|news:)"
@@ -42,7 +43,7 @@ class Links:
     def __init__(self, dialect: Dialect) -> None:
         self._files = _names()["file"] | {dialect.file_namespace}
         self._unseen = _names()["category"] | _names()["language"] | {dialect.category_namespace}
-        self._links = Memo(self._link, 2_000_000)
+        self._links = Memo(self._with_trail, 2_000_000)
 
     def replace(self, text: str, links: list[Item], images: list[str]) -> str:
         """Replace links by what they show, and add them and their images to the lists."""
@@ -53,12 +54,16 @@ class Links:
             for at in range(1, len(parts), 2):
                 parts[at], link, image = self._links[parts[at]]
                 if link:
-                    trail = trail_of(parts[at + 1])
-                    links.append(Item(link.text + trail, link.link) if trail else link)
+                    links.append(link)
                 elif image is not None:
                     images.append(image)
             text = "".join(parts)
         return _EXTERNAL.sub(_label, text) if "[" in text else text
+
+    def _with_trail(self, written: str) -> _Link:
+        inside, _, trail = written.rpartition("]]")
+        shown, link, image = self._link(inside)
+        return shown + trail, Item(link.text + trail, link.link) if link and trail else link, image
 
     def _link(self, inside: str) -> _Link:
         target, pipe, label = inside.partition("|")
@@ -88,7 +93,6 @@ class Links:
 
 
 def trail_of(after: str) -> str:
-    """Letters that follow a link become part of it."""
     return trail[0] if (trail := _TRAIL.match(after)) else ""
 
 

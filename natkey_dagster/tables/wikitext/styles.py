@@ -6,6 +6,7 @@ from html.entities import html5
 from itertools import compress
 
 from natkey_dagster.tables.attributes import is_bold
+from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.tags import (
     BLOCK_TAGS,
     BOLD,
@@ -18,7 +19,8 @@ from natkey_dagster.tables.tags import (
 _BREAK = re.compile(r"<br ?/?>")
 _ONE_RUN = re.compile(r"([^']*+)('{5}|'{2,3})([^'\n]++)\2([^']*+)")
 _QUOTES = re.compile(r"('{2,})")
-_TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*+)(?=[\s/>])([^<>]*+)>")
+_TAG = re.compile(r"(</?[A-Za-z][A-Za-z0-9]*+(?=[\s/>])[^<>]*+>)")
+_TAG_PARTS = re.compile(r"<(/?)([A-Za-z0-9]++)([^>]*+)")
 _REFERENCE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 
 
@@ -85,33 +87,37 @@ def strip_styles(text: str) -> tuple[str, int, int, int]:
 
 
 def _strip_tags(text: str) -> tuple[str, int, int, int]:
-    first, *parts = _TAG.split(text)
-    pieces = [first]
+    pieces = _TAG.split(text)
     styled: tuple[list[str], ...] = ([], [], [])
     opened: dict[str, list[int]] = {}
     depth = [0, 0, 0]
-    for at in range(0, len(parts), 4):
-        closes, name, attributes, piece = parts[at : at + 4]
-        written, name = name, name.lower()
-        if name not in KNOWN_TAGS:
-            piece = f"<{closes}{written}{attributes}>{piece}"
-        elif name in BLOCK_TAGS:
-            piece = " " + piece
-        if closes:
-            if opened.get(name):
-                depth[opened[name].pop()] -= 1
-        elif (style := _style(name, attributes)) is not None:
+    for at in range(1, len(pieces), 2):
+        name, closes, style, shown = _TAGS[pieces[at]]
+        pieces[at] = shown
+        if style is not None:
             opened.setdefault(name, []).append(style)
             depth[style] += 1
-        pieces.append(piece)
-        if piece:
+        elif closes and opened.get(name):
+            depth[opened[name].pop()] -= 1
+        if opened and (piece := shown + pieces[at + 1]):
             for pieces_in_style in compress(styled, depth):
                 pieces_in_style.append(piece)
     bold, italic, other = [len(visible("".join(part))) if part else 0 for part in styled]
     return visible("".join(pieces)), bold, italic, other
 
 
+def _read_tag(tag: str) -> tuple[str, bool, int | None, str]:
+    """Its name, whether it closes, the style that it opens, and what it shows."""
+    closes, written, attributes = _TAG_PARTS.findall(tag)[0]
+    name = written.lower()
+    shown = " " if name in BLOCK_TAGS else "" if name in KNOWN_TAGS else tag
+    return name, bool(closes), None if closes else _style(name, attributes), shown
+
+
 def _style(name: str, attributes: str) -> int | None:
     if name == "span" and attributes:
         return BOLD if is_bold(attributes) else OTHER if "style" in attributes else None
     return STYLE_OF_TAG.get(name)
+
+
+_TAGS = Memo(_read_tag, 500_000)
