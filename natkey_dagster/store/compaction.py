@@ -2,7 +2,8 @@
 
 The files of one load are a run. The newest runs are merged whenever there are too many, and an
 older one joins them once they have grown to half its size. So a row is rewritten a few times in
-its life, and a load pays in proportion to what it added.
+its life, and a load pays in proportion to what it added. A large load leaves a file of each dataset
+for each slice, and the small ones among those are merged at once.
 """
 
 from collections import defaultdict
@@ -19,6 +20,9 @@ MAX_RUNS = 6
 MAX_ENDED = 0.25
 """The share of a dataset's rows that may have ended before all its runs are merged."""
 FEW_ENDED = 200
+SMALL_FILE = FILE_SIZE // 16
+MAX_SMALL_FILES = 16
+"""Of one dataset and run. Every later load and every query pays a little for each file."""
 
 
 def compact(ledger: Ledger, datasets: Iterable[Dataset], fully: bool = False) -> None:
@@ -26,7 +30,7 @@ def compact(ledger: Ledger, datasets: Iterable[Dataset], fully: bool = False) ->
     before = ledger.parts
     for dataset in datasets:
         files = ledger.files.of(dataset)
-        chosen = files.parts if fully else _due(files.parts)
+        chosen = files.parts if fully else _due(files.parts) or _scattered(files.parts)
         if len(chosen) > 1:
             merged, replaced = _merged(files.only(chosen), dataset, ledger.wiki), set(chosen)
             ledger.parts = [part for part in ledger.parts if part not in replaced] + merged
@@ -48,6 +52,16 @@ def _due(parts: Sequence[Part]) -> Sequence[Part]:
     while count < len(runs) and sizes[runs[count]] <= 2 * sum(map(sizes.__getitem__, runs[:count])):
         count += 1
     return [part for part in parts if part.run >= runs[count - 1]]
+
+
+def _scattered(parts: Sequence[Part]) -> Sequence[Part]:
+    """The small files of the run that has most, if they are too many."""
+    small: dict[int, list[Part]] = defaultdict(list)
+    for part in parts:
+        if part.size < SMALL_FILE:
+            small[part.run].append(part)
+    most = max(small.values(), key=len, default=[])
+    return most if len(most) > MAX_SMALL_FILES else []
 
 
 def _merged(files: FileSet, dataset: Dataset, wiki: str) -> list[Part]:

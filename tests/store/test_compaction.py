@@ -6,6 +6,7 @@ import pytest
 
 from natkey_dagster import connect, run
 from natkey_dagster.errors import HomeError
+from natkey_dagster.pipeline.engine import context
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store import compaction
 from natkey_dagster.store.home import Home
@@ -38,6 +39,18 @@ def test_files_stay_few_and_every_answer_stays(tmp_path, monkeypatch):
     assert all(len(list(folder.iterdir())) == 1 for folder in home.glob("data/*_*/testwiki"))
     assert everything(home) == before
     assert [sql(home, AS_OF.format(day)) for day in DAYS] == answers
+
+
+def test_the_small_files_of_one_load_are_merged(tmp_path, monkeypatch):
+    dump = write_dump(tmp_path / "dump.xml", [Edit(page, 1, lakes(4)) for page in range(1, 4)])
+    run(dump, home=tmp_path / "whole", date="2026-02-01", workers=1)
+    monkeypatch.setattr(context, "MIN_SLICE", 1)
+    monkeypatch.setattr(context, "MAX_SLICE", 5)
+    for allowed, files in ((3, 3), (2, 1)):
+        monkeypatch.setattr(compaction, "MAX_SMALL_FILES", allowed)
+        run(dump, home=(home := tmp_path / "sliced"), date="2026-02-01", workers=1)
+        assert len(list(home.glob("data/key_predictions/testwiki/*"))) == files
+        assert everything(home) == everything(tmp_path / "whole")
 
 
 def test_a_copy_that_cannot_be_written_opens(tmp_path, monkeypatch):
