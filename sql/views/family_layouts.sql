@@ -15,33 +15,31 @@ mentions AS (
     SELECT wiki, layout, unnest(terms) AS term, unnest(weights) AS weight
     FROM stored.table_families
 ),
-terms AS MATERIALIZED (
+weighted AS (
     SELECT
-        wiki, rank, style, term,
+        wiki, rank, style, hash(term) AS term,
         sum(weight) / sqrt(sum(sum(weight) * sum(weight)) OVER (PARTITION BY rank)) AS weight
     FROM mentions JOIN layouts USING (wiki, layout)
-    GROUP BY wiki, rank, style, term
+    GROUP BY wiki, rank, style, mentions.term
 ),
-commonest AS (
-    FROM terms QUALIFY row_number() OVER (PARTITION BY wiki, term ORDER BY rank) <= 30
+terms AS MATERIALIZED (
+    -- Each comes with its layout's whole vector, so that the many pairs are never held in memory.
+    SELECT
+        wiki, rank, style, list(term) AS terms, list(weight) AS weights, unnest(terms) AS shared
+    FROM weighted
+    GROUP BY wiki, rank, style
 ),
-candidates AS (
-    SELECT DISTINCT own.rank, other.rank AS parent
-    FROM terms AS own JOIN commonest AS other USING (wiki, term)
-    WHERE other.rank < own.rank AND (own.style = other.style OR '' IN (own.style, other.style))
-),
-vectors AS MATERIALIZED (
-    SELECT rank, map(list(hash(term)), list(weight)) AS weights FROM terms GROUP BY rank
+commonest AS MATERIALIZED (
+    FROM terms QUALIFY row_number() OVER (PARTITION BY wiki, shared ORDER BY rank) <= 30
 ),
 likeness AS (
     SELECT
-        own.rank, parent,
-        round(list_sum([
-            entry.value * other.weights[entry.key] FOR entry IN map_entries(own.weights)
+        own.rank, other.rank AS parent,
+        round(list_dot_product(own.weights, [
+            coalesce(other.weights[list_position(other.terms, each)], 0) FOR each IN own.terms
         ]), 6) AS cosine
-    FROM candidates
-    JOIN vectors AS own USING (rank)
-    JOIN vectors AS other ON other.rank = parent
+    FROM terms AS own JOIN commonest AS other USING (wiki, shared)
+    WHERE other.rank < own.rank AND (own.style = other.style OR '' IN (own.style, other.style))
 ),
 parents AS MATERIALIZED (
     SELECT rank, first(parent ORDER BY cosine DESC, parent) AS parent
