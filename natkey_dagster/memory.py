@@ -16,11 +16,14 @@ COMMAND_ENVIRONMENT = {
     # Training keeps its threads, but they sleep instead of spinning while the machine is busy.
     "OMP_WAIT_POLICY": "PASSIVE",
 }
+_REUSED_BLOCK = 31 << 20
+"""Once a block of this size was freed, glibc reuses smaller ones instead of mapping new pages."""
 
 
 @contextmanager
 def few_collections() -> Iterator[None]:
     """Tables are millions of lists with hardly a cycle, which the collector need not revisit."""
+    bytes(_REUSED_BLOCK)
     thresholds = gc.get_threshold()
     gc.set_threshold(2_000_000, 50)
     try:

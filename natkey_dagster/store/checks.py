@@ -23,7 +23,7 @@ def offences(dataset: Dataset, table: pl.DataFrame | pa.Table) -> list[str]:
         for field in dataset.fields
         if not field.nullable and (nulls := rows[field.name].null_count())
     ]
-    if dataset.key and (keys := rows.select(dataset.key)).n_unique() < len(keys):
+    if dataset.key and (keys := rows.select(dataset.key)).hash_rows().n_unique() < len(keys):
         repeated = keys.filter(keys.is_duplicated()).unique(maintain_order=True).head(EXAMPLES)
         found += [f"more than one row has {key}" for key in repeated.to_dicts()]
     return found
