@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.memory import few_collections
-from natkey_dagster.pipeline.engine.runner import advance, finish
+from natkey_dagster.pipeline.engine.runner import advance, work_again
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest import loading
 from natkey_dagster.pipeline.ingest.request import Request
@@ -14,7 +14,7 @@ from natkey_dagster.pipeline.reading import published_ledgers
 from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.ledger import Delivery, Ledger
+from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.partition import Partition, checked_wiki
 
 
@@ -44,8 +44,5 @@ def run_partition(home: Home, partition: Partition, request: Request, workers: W
 def revisit(home: Home, wiki: str, page_ids: Iterable[int], stage: str, workers: Workers) -> None:
     """Work on these pages again from a stage on, and publish the result."""
     with Ledger.editing(home, wiki) as ledger:
-        finish(home, ledger, workers)
-        draft = ledger.open(Delivery(ledger.latest.date))
-        draft.revisit, draft.revisit_from = sorted(page_ids), stage
-        finish(home, ledger, workers)
+        work_again(home, ledger, page_ids, stage, workers)
     publish_and_tidy(home)

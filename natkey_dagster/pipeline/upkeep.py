@@ -1,7 +1,7 @@
 """What ends every run: files are merged, the result is published, and the rest is freed."""
 
 from natkey_dagster.pipeline.engine.graph import DATASETS
-from natkey_dagster.pipeline.engine.runner import finish
+from natkey_dagster.pipeline.engine.runner import work_again
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest.scanning import unfinished_files
 from natkey_dagster.store import recent, warehouse
@@ -10,7 +10,7 @@ from natkey_dagster.store.compaction import compact
 from natkey_dagster.store.garbage import sweep
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
-from natkey_dagster.store.ledger import Delivery, Ledger
+from natkey_dagster.store.ledger import Ledger
 
 _DERIVED = [dataset for dataset in DATASETS if dataset not in SOURCES]
 
@@ -44,10 +44,7 @@ def _finish_erasure(home: Home, ledger: Ledger) -> None:
     from natkey_dagster.pipeline.erasure.copies import erase_copies
 
     if relabelled := erase_copies(home, ledger, ledger.erased):
-        draft = ledger.open(Delivery(ledger.latest.date))
-        draft.revisit, draft.revisit_from = sorted(relabelled), "key_predictions"
-        with Workers(1) as workers:
-            finish(home, ledger, workers)
+        work_again(home, ledger, relabelled, "key_predictions", Workers(1))
     compact(ledger, _DERIVED, fully=True)  # Rows that have ended still hold the text.
     ledger.erased = []
     ledger.save()

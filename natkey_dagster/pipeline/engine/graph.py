@@ -32,6 +32,10 @@ def upstream(stage: Stage) -> tuple[Stage, ...]:
     return tuple(each for each in STAGES if each in found)
 
 
+def downstream(stage: Stage) -> list[Stage]:
+    return [each for each in STAGES if stage in upstream(each)]
+
+
 def versions(home: Home, ledger: Ledger, stage: Stage) -> Versions:
     """Of the code, models and settings with which the stage would run now."""
     return {"code": stage.code_version} | stage.models(home, ledger) | stage.settings(home, ledger)

@@ -9,6 +9,7 @@ from xxhash import xxh3_64_hexdigest
 from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.graph import (
     MIXED,
+    downstream,
     is_revisiting,
     is_stale,
     pending,
@@ -18,7 +19,6 @@ from natkey_dagster.pipeline.engine.graph import (
 from natkey_dagster.pipeline.engine.slices import work_through
 from natkey_dagster.pipeline.engine.stage import Stage, Task, Versions
 from natkey_dagster.pipeline.engine.workers import Workers
-from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.progress import track
 from natkey_dagster.store.catalogue.sources import TABLE_SOURCES
 from natkey_dagster.store.home import Home
@@ -79,26 +79,29 @@ def _named(stage: str, task: Task) -> dict[str, list[Part]]:
 def _followers(
     first: StageContext, able: Collection[Stage], context_of: Callable[[Stage], StageContext]
 ) -> Iterator[Pagewise]:
-    """The plans of later stages that will have work only within the first one's slices."""
-    waiting, draft = pending(first.ledger), first.ledger.draft
-    passed, covered = [first.stage], {*first.inputs, *first.stage.outputs}
-    for stage in STAGES[STAGES.index(first.stage) + 1 :]:
-        is_ready = all(each in passed or each not in waiting for each in upstream(stage))
-        is_next = stage in able and first.stage in upstream(stage) and covered >= set(stage.inputs)
-        if not (draft and is_ready and is_next and stage.name not in draft.done):
-            waiting += [stage] if first.stage in upstream(stage) else []
-            continue
-        context = context_of(stage)
-        is_inside = first.is_everything or not (
-            context.is_everything or (context.revisit and not first.revisit)
-        )
-        plan = stage.plan(context) if is_inside else None
-        if isinstance(plan, Pagewise) and plan.scope is None:
-            passed.append(stage)
-            covered.update(stage.outputs)
+    """The plans of the later stages that can work on the first one's slices, straight after it.
+
+    Such a stage reads only what the pass has in hand, and waits for no stage outside the pass.
+    """
+    draft, later = first.ledger.draft, downstream(first.stage)
+    assert draft is not None
+    outside = {*pending(first.ledger), *later} - {first.stage}
+    in_hand = {*first.inputs, *first.stage.outputs}
+    for stage in (each for each in later if each in able and each.name not in draft.done):
+        is_ready = in_hand.issuperset(stage.inputs) and outside.isdisjoint(upstream(stage))
+        if is_ready and (plan := _plan_within(first, context_of(stage))):
+            outside.remove(stage)
+            in_hand.update(stage.outputs)
             yield plan
-        else:
-            waiting.append(stage)
+
+
+def _plan_within(first: StageContext, later: StageContext) -> Pagewise | None:
+    """None if the later stage may have work on pages that the first one's slices lack."""
+    has_own_pages = later.is_everything or (later.revisit and not first.revisit)
+    if has_own_pages and not first.is_everything:
+        return None
+    plan = later.stage.plan(later)
+    return plan if isinstance(plan, Pagewise) and plan.scope is None else None
 
 
 def _record(context: StageContext, now: Versions, written: list[list[Part]]) -> None:

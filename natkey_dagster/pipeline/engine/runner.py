@@ -1,6 +1,6 @@
 """Stages run for a wiki: on what its open load changed, or on everything if they are stale."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from natkey_dagster.errors import HomeError
 from natkey_dagster.pipeline.engine.graph import (
@@ -57,6 +57,16 @@ def finish(home: Home, ledger: Ledger, workers: Workers) -> None:
     if ledger.draft:
         ledger.close()
         ledger.save()
+
+
+def work_again(
+    home: Home, ledger: Ledger, page_ids: Iterable[int], stage: str, workers: Workers
+) -> None:
+    """Take these pages through the stages from this one on, as a load of its own."""
+    finish(home, ledger, workers)
+    draft = ledger.open(Delivery(ledger.latest.date))
+    draft.revisit, draft.revisit_from = sorted(page_ids), stage
+    finish(home, ledger, workers)
 
 
 def _check_ready(ledger: Ledger, partition: Partition, stage: Stage, refresh: bool) -> None:
