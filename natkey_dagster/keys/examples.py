@@ -11,7 +11,7 @@ import xxhash
 from natkey_dagster.atomic import replacing
 from natkey_dagster.keys.candidates import Candidates, Columns, padded, set_hashes
 from natkey_dagster.keys.described import Described
-from natkey_dagster.keys.ragged import ABSENT, Ragged, distinct, is_among, tagged
+from natkey_dagster.keys.ragged import ABSENT, Ragged, is_among, tagged
 from natkey_dagster.keys.scoring import Picks
 
 SHIPPED = Path(__file__).with_name("shipped")
@@ -110,7 +110,7 @@ class Examples:
     def is_key(self, candidates: Candidates, kind: str = "any") -> np.ndarray:
         """For each candidate of `described`, whether it is a labelled key of this kind."""
         targets, positions = self._key_positions(kind)
-        keys = distinct(tagged(targets, set_hashes(positions)))
+        keys = tagged(targets, set_hashes(positions))
         own = candidates.tables.spread(self.described.targets)
         return is_among(tagged(own, set_hashes(candidates.positions)), keys)
 
@@ -118,7 +118,7 @@ class Examples:
         """For each column, whether it is a key, or else part of a key of several columns."""
         targets, positions = self._key_positions("any")
         is_kept = (positions != ABSENT) & ((positions[:, 1:2] != ABSENT) == of_several)
-        members = distinct((targets[:, None] << 32 | positions)[is_kept])
+        members = (targets[:, None] << 32 | positions)[is_kept]
         columns = self.described.columns
         own = columns.spread(self.described.targets).astype(np.int64)
         return is_among(own << 32 | columns.place, members)

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from natkey_dagster.batches import batches
 from natkey_dagster.histories.history import History, Version
 from natkey_dagster.keys.measures.context import column_names, measure_context, topic_marks
 from natkey_dagster.keys.measures.grids import CELLS_AT_ONCE
 from natkey_dagster.keys.measures.local import Profile
 from natkey_dagster.keys.measures.rows import without_strays
 from natkey_dagster.keys.measures.templates import with_templates_shown
-from natkey_dagster.keys.measures.temporal import measure_over_time, sampled_versions
+from natkey_dagster.keys.measures.temporal import measure_over_time
 from natkey_dagster.tables.orientation import key_row, orientation_of
 from natkey_dagster.tables.table import Table
 
@@ -48,36 +49,28 @@ def describe(targets: Sequence[PredictionTarget]) -> pl.DataFrame:
 
     Only data tables with rows and up to WIDEST_TABLE columns are measured.
     """
-    frames = list(map(_describe, _batches(targets)))
-    return pl.concat(frames) if frames else describe([PredictionTarget.of(Table([["x"]]))]).clear()
+    measured = list(_measurable(targets))
+    if not measured:
+        return describe([PredictionTarget.of(Table([["x"]]))]).clear()
+    parts = batches(measured, lambda each: len(each.table.rows) * each.table.width, CELLS_AT_ONCE)
+    over_time = measure_over_time([(each.history, each.version.column_ids) for each in measured])
+    return pl.concat(map(_describe, parts)).hstack(over_time)
 
 
 class _Prepared(NamedTuple):
     target: int
+    history: History
     version: Version
     table: Table
     """Without its stray rows."""
-    sample: list[Version]
 
 
-def _batches(targets: Sequence[PredictionTarget]) -> Iterator[list[_Prepared]]:
-    batch: list[_Prepared] = []
-    cells, sampled, sample = 0, None, []
+def _measurable(targets: Sequence[PredictionTarget]) -> Iterator[_Prepared]:
     for target, (history, version) in enumerate(targets):
-        if version.table.kind != "data" or not 0 < version.table.width <= WIDEST_TABLE:
-            continue
-        table = without_strays(with_templates_shown(version.table))
-        if not table.rows:
-            continue
-        if history is not sampled:
-            sampled, sample = history, sampled_versions(history)
-        batch.append(_Prepared(target, version, table, sample))
-        cells += table.width * (len(table.rows) + sum(len(each.table.rows) for each in sample))
-        if cells > CELLS_AT_ONCE:
-            yield batch
-            batch, cells = [], 0
-    if batch:
-        yield batch
+        if version.table.kind == "data" and 0 < version.table.width <= WIDEST_TABLE:
+            table = without_strays(with_templates_shown(version.table))
+            if table.rows:
+                yield _Prepared(target, history, version, table)
 
 
 def _describe(batch: list[_Prepared]) -> pl.DataFrame:
@@ -92,11 +85,8 @@ def _describe(batch: list[_Prepared]) -> pl.DataFrame:
         "value_marks": _lists(profile.value_marks()),
         "codes": profile.codes,
     }
-    over_time = measure_over_time(
-        [each.version.column_ids for each in batch], [each.sample for each in batch]
-    )
     of_tables = _of_tables(batch)[profile.grids.columns.run]
-    return of_tables.hstack(pl.DataFrame(of_columns, nan_to_null=True)).hstack(over_time)
+    return of_tables.hstack(pl.DataFrame(of_columns, nan_to_null=True))
 
 
 def _of_tables(batch: list[_Prepared]) -> pl.DataFrame:

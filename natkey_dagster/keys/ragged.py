@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike
 
 ABSENT = -1
@@ -31,10 +32,15 @@ class Ragged:
     @cached_property
     def place(self) -> np.ndarray:
         """For each item, its place in its run."""
-        return np.arange(self.sizes.sum()) - self.spread(self.starts)
+        return self.counting_from(0)
+
+    def counting_from(self, firsts: np.ndarray | int) -> np.ndarray:
+        """For each item, its run's first number plus its place."""
+        numbers = self.spread(firsts - self.starts)
+        return np.add(numbers, np.arange(len(numbers)), out=numbers)
 
     def spread(self, per_run: np.ndarray) -> np.ndarray:
-        return np.repeat(per_run, self.sizes, axis=0)
+        return per_run.repeat(self.sizes, axis=0)
 
     def reduce(self, how: np.ufunc, items: np.ndarray) -> np.ndarray:
         """One result per run, 0 for an empty run."""
@@ -108,8 +114,9 @@ def indexes_in(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.where(ordered[found] == wanted, found, ABSENT)
 
 
-def is_among(tags: np.ndarray, ordered: np.ndarray) -> np.ndarray:
-    return indexes_in(ordered, tags) != ABSENT
+def is_among(tags: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Several times faster than `np.isin`, which sorts."""
+    return pl.Series(tags).is_in(pl.Series(others).implode()).to_numpy(writable=True)
 
 
 def count_by_run(tags: np.ndarray, runs: int) -> np.ndarray:

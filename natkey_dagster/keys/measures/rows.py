@@ -1,6 +1,7 @@
 """Which rows of a table a key must tell apart."""
 
 from dataclasses import replace
+from itertools import compress
 
 from natkey_dagster.tables.table import Table
 
@@ -10,15 +11,18 @@ STRAY_COPIES = 0.2
 
 def telling_rows(table: Table) -> list[int]:
     """The indexes of all rows but totals, blank rows, dividers and stray copies."""
-    totals = set(table.total_rows)
-    texts = {at: len({"", *row}) - 1 for at, row in enumerate(table.rows) if at not in totals}
-    kept = [at for at, count in texts.items() if count]
-    full = [at for at, count in texts.items() if count > 1]
-    if table.width > 2 and 2 * len(full) > len(kept):
-        kept = full
-    first = {hash(tuple(table.rows[at])): at for at in reversed(kept)}
+    rows, totals = table.rows, set(table.total_rows)
+    kept = [at for at, row in enumerate(rows) if any(row) and at not in totals]
+    if table.width > 2:
+        full = list(compress(kept, map(_has_two_texts, map(rows.__getitem__, kept))))
+        kept = full if 2 * len(full) > len(kept) else kept
+    first = {hash(tuple(rows[at])): at for at in reversed(kept)}
     copies = len(kept) - len(first)
     return sorted(first.values()) if 0 < copies <= max(1, STRAY_COPIES * len(kept)) else kept
+
+
+def _has_two_texts(row: list[str]) -> bool:
+    return "" != row[0] != row[1] != "" or len({"", *row}) > 2
 
 
 def without_strays(table: Table) -> Table:

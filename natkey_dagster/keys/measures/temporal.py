@@ -1,14 +1,16 @@
 """Temporal features: what the other versions of a table show of its columns."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, chain, count
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from natkey_dagster.batches import batches
 from natkey_dagster.histories.history import History, Version
 from natkey_dagster.keys.measures.codes import as_lists, encode
-from natkey_dagster.keys.measures.grids import Grids
+from natkey_dagster.keys.measures.grids import CELLS_AT_ONCE, Grids
 from natkey_dagster.keys.measures.rows import without_strays
 from natkey_dagster.keys.ragged import ABSENT, Ragged, in_next_run, is_among, mixed, tagged
 
@@ -38,59 +40,75 @@ def sampled_versions(history: History) -> list[Version]:
     return [versions[step * (len(versions) - 1) // (count - 1)] for step in range(count)]
 
 
-def measure_over_time(
-    column_ids: Sequence[tuple[int, ...]], samples: Sequence[list[Version]]
-) -> pl.DataFrame:
-    """TEMPORAL for each column of some tables, given each table's sampled versions."""
-    columns = Ragged(list(map(len, column_ids)))
-    if not any(samples):
-        return pl.DataFrame(schema=TEMPORAL).clear(len(columns.run))
-    known = {id(version): version for sample in samples for version in sample}
+class _Sample(NamedTuple):
+    """Some columns of a history, and the versions in which to look at them."""
+
+    column_ids: tuple[int, ...]
+    versions: list[Version]
+
+    def cells(self) -> int:
+        return len(self.column_ids) * sum([len(each.table.rows) for each in self.versions])
+
+
+def measure_over_time(tables: Sequence[tuple[History, tuple[int, ...]]]) -> pl.DataFrame:
+    """TEMPORAL for each column of some tables, given each one's history and column ids.
+
+    Those that differ only in their headers are measured once.
+    """
+    histories = {id(history): history for history, _ in tables}
+    sampled = {key: sampled_versions(history) for key, history in histories.items()}
+    asked = [(id(history), ids) for history, ids in tables]
+    samples = {(key, ids): _Sample(ids, sampled[key]) for key, ids in asked if sampled[key]}
+    measured = map(_measure, batches(samples.values(), _Sample.cells, CELLS_AT_ONCE))
+    starts = accumulate((len(ids) for _, ids in samples), initial=0)
+    rows = {key: range(at, at + len(key[1])) for key, at in zip(samples, starts, strict=False)}
+    chosen = [row for key in asked for row in rows.get(key, [None] * len(key[1]))]
+    return pl.concat([pl.DataFrame(schema=TEMPORAL), *measured])[pl.Series(chosen, dtype=pl.UInt32)]
+
+
+def _measure(samples: list[_Sample]) -> pl.DataFrame:
+    known = {id(version): version for sample in samples for version in sample.versions}
     grids = Grids(
         [without_strays(version.table).rows for version in known.values()],
         [len(version.column_ids) for version in known.values()],
     )
     numbers = {identity: number for number, identity in enumerate(known)}
-    versions = Ragged(list(map(len, samples)))
-    version_numbers = np.array([numbers[id(each)] for sample in samples for each in sample])
-    positions = [
-        trace for each in zip(column_ids, samples, strict=True) for trace in _positions(*each)
-    ]
+    columns = Ragged([len(sample.column_ids) for sample in samples])
+    versions = Ragged([len(sample.versions) for sample in samples])
+    version_numbers = np.array([numbers[id(each)] for one in samples for each in one.versions])
 
     # An appearance is one column in one version.
     appearances = Ragged(columns.spread(versions.sizes))
     version = appearances.spread(columns.spread(versions.starts)) + appearances.place
-    position = np.array([each for trace in positions for each in trace])
+    position = np.array(list(chain.from_iterable(map(_positions, samples))))
     rows = Ragged(grids.rows.sizes[version_numbers])
     cells = Ragged(rows.sizes[version])
     starts = grids.cells.starts[grids.columns.starts[version_numbers[version]] + position.clip(0)]
     is_there = cells.spread(position != ABSENT)
-    hashes = grids.hashes.take(cells.spread(starts) + cells.place, mode="clip") * is_there
+    hashes = grids.hashes.take(cells.counting_from(starts), mode="clip") * is_there
     of_columns = Ragged(appearances.sum(cells.sizes))
 
-    row = cells.spread(rows.starts[version]) + cells.place
+    row = cells.counting_from(rows.starts[version])
     placed = mixed(hashes + of_columns.spread(mixed(np.arange(len(of_columns)))))
-    is_update = _isolated_updates(placed, is_there, row, rows)
-    unknown = np.where(appearances.sizes, 0, np.nan)
     measures = (
         as_lists(appearances, cells.sizes),
         as_lists(of_columns, np.where(is_there, encode(of_columns, hashes), ABSENT)),
-        np.array(list(map(_moves, positions))) + unknown,
-        of_columns.sum(is_update) + unknown,
+        _moves(appearances, position),
+        of_columns.sum(_isolated_updates(placed, is_there, row, rows)),
     )
-    return pl.DataFrame(dict(zip(TEMPORAL, measures, strict=True)), nan_to_null=True).cast(
-        pl.Schema(TEMPORAL)
-    )
+    return pl.DataFrame(dict(zip(TEMPORAL, measures, strict=True)), TEMPORAL)
 
 
-def _positions(column_ids: tuple[int, ...], sample: list[Version]) -> list[list[int]]:
-    """For each column, where it stands in each version."""
-    places = [{each: at for at, each in enumerate(version.column_ids)} for version in sample]
-    return [[place.get(column, ABSENT) for place in places] for column in column_ids]
+def _positions(sample: _Sample) -> list[int]:
+    """Column by column, where it stands in each version."""
+    places = [dict(zip(each.column_ids, count())) for each in sample.versions]
+    return [place.get(column, ABSENT) for column in sample.column_ids for place in places]
 
 
-def _moves(positions: list[int]) -> int:
-    return sum(one != other for one, other in pairwise(at for at in positions if at != ABSENT))
+def _moves(appearances: Ragged, position: np.ndarray) -> np.ndarray:
+    is_there = position != ABSENT
+    present = Ragged(appearances.sum(is_there))
+    return present.sum((np.diff(position[is_there], prepend=0) != 0) & (present.place > 0))
 
 
 def _isolated_updates(
@@ -100,11 +118,9 @@ def _isolated_updates(
     one has not. `cells` are hashes of column and text, and `rows` has a run for each version."""
     sums = np.zeros(len(rows.run), dtype=np.uint64)
     np.add.at(sums, row, cells)
-    row_tags = tagged(rows.run, sums)
-    ordered = np.sort(row_tags)
-    rest = sums[row] - cells
-    came = ~is_among(row_tags, in_next_run(ordered))[row] & is_there & (rest != 0)
-    went = ~is_among(in_next_run(row_tags), ordered)[row] & is_there
-    rest_tags = tagged(rows.run[row], rest)
-    came[came] = is_among(rest_tags[came], in_next_run(np.sort(rest_tags[went])))
+    tags = tagged(rows.run, sums)
+    came = ~is_among(tags, in_next_run(tags))[row] & is_there & (sums[row] != cells)
+    went = ~is_among(in_next_run(tags), tags)[row] & is_there
+    rest = tagged(rows.run[row], sums[row] - cells)
+    came[came] = is_among(rest[came], in_next_run(rest[went]))
     return came

@@ -45,8 +45,16 @@ DATA_TYPES = {
         rf"|{_YEAR}[-./]\d\d?[-./]\d\d?|\d\d?[-./] ?\d\d?[-./] ?(\d\d|{_YEAR})"
     ),
 }
-_DAY_AND_MONTH = r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|\d (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"  # noqa: E501
-_FILE = r"(?i)\.(jpe?g|png|svg|gif)\b"
+_ENGLISH_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_PATTERNS = {
+    **{name: f"^(?:{pattern})$" for name, pattern in DATA_TYPES.items()},
+    "with_year": rf"(^|\D){_YEAR}(\D|$)",
+    # On text that is not ASCII, \W is many times faster than \b.
+    "with_day": rf"(^|\W)(?i:({_ENGLISH_MONTH})[a-z]*)\.? \d|\d (?i:{_ENGLISH_MONTH})",
+}
+_FILE = r"\.(?i:jpe?g|png|svg|gif)(\W|$)"
+_NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{1,15}(?:\.[0-9]+)?"
+SHAPE_LENGTH = 6
 
 
 class Texts:
@@ -56,14 +64,22 @@ class Texts:
         self._characters = Ragged(self.lengths.clip(max=LONGEST_TEXT))
         joined = self._texts.str.join("").item() + " "
         self._codes = np.frombuffer(joined.encode("utf-32-le"), dtype=np.uint32)
-        self._classes = _classes_of(self._codes)[:-1]
+
+        # A stretch is the characters of one class that follow each other in a text.
+        classes = _classes_of(self._codes)
+        is_first = np.append(True, classes[1:] != classes[:-1])
+        is_first[self._characters.ends] = True
+        firsts = np.flatnonzero(is_first)
+        self._stretches = Ragged(np.diff(firsts.searchsorted(self._characters.ends), prepend=0))
+        self._classes, self._sizes = classes[firsts[:-1]], np.diff(firsts)
 
     @cached_property
     def counts(self) -> dict[str, np.ndarray]:
         """For each text, what is summed over a column."""
         size, kinds = len(self.lengths), len(CHARACTER_CLASSES)
-        tally = np.bincount(self._characters.run * kinds + self._classes, minlength=size * kinds)
-        counts = dict(zip(CHARACTER_CLASSES, tally.reshape(size, kinds).T, strict=True))
+        slots = self._classes * np.int64(size) + self._stretches.run
+        tally = np.bincount(slots, self._sizes, size * kinds).astype(np.int32)
+        counts = dict(zip(CHARACTER_CLASSES, tally.reshape(kinds, size), strict=True))
         letters = counts["capitals"] + counts["small_letters"]
         first = _classes_of(self._code_at(0))
         return counts | {
@@ -83,10 +99,10 @@ class Texts:
     @cached_property
     def numbers(self) -> np.ndarray:
         """The first number in each text, or NaN."""
-        digits = self._texts.str.extract(
-            r"[0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{1,15}(?:\.[0-9]+)?", 0
-        )
-        return digits.str.replace_all(",", "", literal=True).cast(pl.Float64).to_numpy()
+        has_digit, numbers = self.counts["digits"] > 0, np.full(len(self.lengths), np.nan)
+        digits = self._texts.filter(has_digit).str.extract(_NUMBER, 0)
+        numbers[has_digit] = digits.str.replace_all(",", "", literal=True).cast(float).to_numpy()
+        return numbers
 
     @cached_property
     def beginnings(self) -> np.ndarray:
@@ -102,11 +118,10 @@ class Texts:
 
     @cached_property
     def shapes(self) -> np.ndarray:
-        """A hash of the first runs of character classes: `Ada Byron` has the shape `Aa Aa`."""
-        changes = (self._classes != np.roll(self._classes, 1)) | (self._characters.place == 0)
-        runs = Ragged(self._characters.sum(changes))
-        steps = mixed(runs.place * len(CHARACTER_CLASSES) + self._classes[changes])
-        return runs.sum(steps * (runs.place < 6))
+        """A hash of the classes of the first stretches: `Ada Byron` has the shape `Aa Aa`."""
+        kept = Ragged(self._stretches.sizes.clip(max=SHAPE_LENGTH))
+        classes = self._classes[kept.counting_from(self._stretches.starts)]
+        return kept.sum(mixed(kept.place * len(CHARACTER_CLASSES) + classes))
 
     def _code_at(self, place: int | np.ndarray) -> np.ndarray:
         """The code point at `place` in each text; a space outside it."""
@@ -114,11 +129,9 @@ class Texts:
         return self._codes[np.where(inside, self._characters.starts + place, -1)].astype(np.int64)
 
     def _matches(self, has_digit: np.ndarray) -> dict[str, np.ndarray]:
-        patterns = {name: f"^(?:{pattern})$" for name, pattern in DATA_TYPES.items()}
-        patterns |= {"with_year": rf"(^|\D){_YEAR}(\D|$)", "with_day": _DAY_AND_MONTH}
         numeric = self._texts.filter(has_digit)
-        found = {name: np.zeros(len(has_digit), dtype=bool) for name in patterns}
-        for name, pattern in patterns.items():
+        found = {name: np.zeros(len(has_digit), dtype=bool) for name in _PATTERNS}
+        for name, pattern in _PATTERNS.items():
             found[name][has_digit] = numeric.str.contains(
                 pattern.replace(r"\d", "[0-9]")
             ).to_numpy()
@@ -129,7 +142,7 @@ def _classes_of(codes: np.ndarray) -> np.ndarray:
     seen = np.flatnonzero(np.bincount(codes))
     classes = np.zeros(seen[-1] + 1, dtype=np.int8)
     classes[seen] = [_class_of(chr(code)) for code in seen.tolist()]
-    return classes[codes]
+    return classes.take(codes)
 
 
 @cache
