@@ -1,12 +1,13 @@
 """Tables as bags of words, in which rare words weigh more."""
 
-from collections import Counter
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
+from natkey_dagster.tables.memo import Memo
 from natkey_dagster.tables.table import Table
 
 TOKENS_PER_CELL = 10
@@ -19,34 +20,32 @@ Bag = int
 """One bit for each word, and one for each repeat of it, so `&` takes the lesser of two counts."""
 
 
-class Vocabulary(dict[str, int]):
-    """The bit that each word has in the bags of one page."""
+class Vocabulary:
+    """The bit that each word, and each repeat of it, has in the bags of one page."""
 
-    def __missing__(self, word: str) -> int:
-        self[word] = len(self)
-        return self[word]
+    def __init__(self) -> None:
+        self._bits: dict[int, int] = defaultdict(count().__next__)
 
     def bag(self, table: Table) -> Bag:
         rows, each_end = table.rows, MAX_CELLS // 2 // (table.width or 1) + 1
         if len(rows) > 2 * each_end:
             rows = rows[:each_end] + rows[-each_end:]
         cells = chain([table.caption], *table.header, *rows)
-        counts = Counter(chain.from_iterable(map(_words, cells)))
-        repeats = [_repeats(word, count) for word, count in counts.items() if count > 1]
-        bits = np.fromiter(map(self.__getitem__, chain(counts, *repeats)), np.intp)
-        is_set = np.zeros(len(self), bool)
+        words = np.frombuffer(bytearray().join(map(_WORDS.__getitem__, cells)), np.int64)
+        words.sort()
+        words += np.arange(len(words)) - words.searchsorted(words)  # Repeats count on.
+        bits = np.fromiter(map(self._bits.__getitem__, words.tolist()), np.intp, len(words))
+        is_set = np.zeros(len(self._bits), bool)
         is_set[bits] = True
         return int.from_bytes(np.packbits(is_set, bitorder="little").data, "little")
 
 
-@lru_cache(maxsize=1 << 16)
-def _words(cell: str) -> list[str]:
-    return cell.lower().split(maxsplit=TOKENS_PER_CELL)[:TOKENS_PER_CELL]
+def _hashed_words(cell: str) -> bytes:
+    words = cell.lower().split(maxsplit=TOKENS_PER_CELL)[:TOKENS_PER_CELL]
+    return array("q", map(hash, words)).tobytes()
 
 
-@lru_cache(maxsize=1 << 12)
-def _repeats(word: str, count: int) -> list[str]:
-    return [f"{word} {occurrence}" for occurrence in range(1, count)]
+_WORDS = Memo(_hashed_words)
 
 
 class Weights:

@@ -12,7 +12,7 @@ A decision uses only earlier revisions, so appending revisions never changes an 
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from natkey_dagster.histories.bags import Bag, Vocabulary
 from natkey_dagster.histories.comparison import Round, pair_identical, pair_similar, pair_translated
@@ -86,16 +86,17 @@ class _Matcher:
         self.histories: list[History] = []
         self._id_prefix, self._page_id, self._title = id_prefix, page_id, title
         self._contents = contents
-        vocabulary = Vocabulary()
-        self._bag: Callable[[int], Bag] = lru_cache(maxsize=1024)(
-            lambda content_id: vocabulary.bag(contents[content_id].table)
-        )
         self._live: list[Track] = []
         self._removed: dict[Track, None] = {}
         self._holders: dict[int, dict[Track, None]] = {}
         """For each content id, the tracks that ever had it."""
         self._placements: tuple[Placement, ...] = ()
         self._lineup: Lineup = {}
+
+    @cached_property
+    def _bag(self) -> Callable[[int], Bag]:
+        vocabulary, contents = Vocabulary(), self._contents
+        return lru_cache(1024)(lambda content_id: vocabulary.bag(contents[content_id].table))
 
     def step(self, snapshot: Snapshot) -> Lineup:
         if snapshot.placements != self._placements:

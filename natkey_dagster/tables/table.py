@@ -89,8 +89,8 @@ class Table:
     @property
     def column_names(self) -> list[str]:
         """One name per column: its distinct header cells from the top down, or ''."""
-        if not self.header:
-            return [""] * self.width
+        if len(self.header) < 2:
+            return list(self.header[0]) if self.header else [""] * self.width
         columns = zip(*self.header, strict=True)
         return [" / ".join(filter(None, dict.fromkeys(cells))) for cells in columns]
 
