@@ -53,24 +53,23 @@ def follow_rows(history: History, keys: Keys) -> Iterator[Step]:
 class _Numbering:
     def __init__(self, first: Step) -> None:
         self._unused = count(len(first.entities))
-        self._by_content = {first.state.version.content_id: first}
+        self._by_content = {first.state.version.content_id: (first.state.rows, first.entities)}
         self._away: dict[tuple[str, ...], list[int]] = {}
         """The entities that were removed, by name."""
 
     def next(self, last: Step, after: State) -> Step:
         before, content_id = last.state, after.version.content_id
-        pairing, same = Pairing(before, after), self._by_content.get(content_id)
-        if same and same.state.rows == after.rows:
-            entities = same.entities
+        pairing = Pairing(before, after)
+        rows, entities = self._by_content.get(content_id, (None, []))
+        if rows == after.rows:
             pairing.pair_entities(last.entities, entities)
         else:
             pairing.pair()
             entities = self._numbered(last.entities, pairing, after)
         for row, name in zip(pairing.removed, _names(before, pairing.removed), strict=True):
             self._away.setdefault(name, []).append(last.entities[row])
-        step = Step(after, entities, pairing.pairs, pairing.removed, pairing.added)
-        self._by_content[content_id] = step
-        return step
+        self._by_content[content_id] = after.rows, entities
+        return Step(after, entities, pairing.pairs, pairing.removed, pairing.added)
 
     def _numbered(self, old: list[int], pairing: Pairing, after: State) -> list[int]:
         entities = pairing.carried_over(old)
