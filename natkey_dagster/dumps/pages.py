@@ -25,6 +25,7 @@ REJECTED = "natkey-rejected"
 _OPTIONS = pugi.PARSE_DEFAULT | pugi.PARSE_WS_PCDATA_SINGLE | pugi.PARSE_FRAGMENT
 _REDIRECT = re.compile(r"\s*#[^\s\[]+\s*:?\s*\[\[[^]|#]*(#[^]|]+)")
 _TITLE = re.compile(rb"<title>([^<]*)")
+_HIDDEN_COMMENTS = pugi.XPathQuery("revision[comment/@deleted and not(text/@deleted)]")
 
 
 class Site(NamedTuple):
@@ -126,8 +127,8 @@ class Batch:
         """The pages with revisions in these namespaces, or in any if `namespaces` is None.
 
         With `others`, every other page comes too, but only with its newest revision that is not
-        hidden, and only in the namespaces `others` with its text. `with_hidden` puts its hidden
-        revisions before that one.
+        hidden, and only in the namespaces `others` with its text. `with_hidden` puts the revisions
+        whose text or comment is hidden before that one.
         """
         document = parse_xml(self.xml, self.start)
         for node in document.children("page"):
@@ -137,6 +138,7 @@ class Batch:
             elif others is not None:
                 reader = _page_text if namespace in others else _without_text
                 hidden, newest = _hidden_and_newest(node)
+                hidden += [each.node() for each in node.select_nodes(_HIDDEN_COMMENTS)]
                 revisions = [self._read(_hidden, each) for each in hidden if with_hidden]
                 revisions += [self._read(reader, each) for each in newest]
             else:
@@ -182,7 +184,8 @@ def _hidden_and_newest(page: Any) -> tuple[list[Any], list[Any]]:
 
 
 def _hidden(node: Any) -> Revision:
-    return _without_text(node)._replace(is_hidden=True)
+    is_hidden = _is_hidden(node.child("text"))
+    return _without_text(node)._replace(comment=_comment(node) and "", is_hidden=is_hidden)
 
 
 def _without_text(node: Any) -> Revision:

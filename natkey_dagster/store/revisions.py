@@ -26,8 +26,9 @@ class PageRevisions(NamedTuple):
 
 
 def distinct_revisions(stored: pl.DataFrame) -> pl.DataFrame:
-    """Of several rows for a revision, one that was read and has its sources counts."""
-    ranked = stored.sort(*_ORDER, pl.col("checksum").is_null(), ~pl.col("has_sources"))
+    """Of several rows for a revision, one that was read and has its sources and comment counts."""
+    lacks = pl.col("checksum").is_null(), ~pl.col("has_sources"), pl.col("comment").is_null()
+    ranked = stored.sort(*_ORDER, *lacks)
     return ranked.unique(["page_id", "revision_id"], keep="first", maintain_order=True)
 
 

@@ -1,7 +1,7 @@
 """The pages of a dump file as rows of the source datasets, without what is stored already."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -45,7 +45,7 @@ class Gathered:
         return max(times, default=None)
 
     def add_articles(self, pieces: Sequence[Page]) -> None:
-        known = _known(self._stored, {piece.id for piece in pieces})
+        known = _known(self._stored, pieces)
         for piece in pieces:
             page = self._articles.setdefault(piece.id, PageSources(piece.id))
             self.size += CHARACTERS_PER_PAGE - page.size
@@ -60,6 +60,7 @@ class Gathered:
         self._others.append(
             {"page_id": piece.id, "timestamp": piece.revisions[-1].timestamp}
             | {"hidden_ids": [each.id for each in piece.revisions if each.is_hidden]}
+            | {"hidden_comment_ids": [each.id for each in piece.revisions if each.comment is None]}
         )
         self.size += CHARACTERS_PER_PAGE
 
@@ -74,8 +75,7 @@ class Gathered:
 
     def frames(self) -> Iterator[tuple[Dataset, pl.DataFrame]]:
         pages = sorted(self._articles.values(), key=lambda page: page.id)
-        unlisted = dict.fromkeys(("revision_ids", "hidden_comment_ids"), ())
-        sightings = [*map(_sighting, pages), *(each | unlisted for each in self._others)]
+        sightings = [*map(_sighting, pages), *(o | {"revision_ids": ()} for o in self._others)]
         yield SIGHTINGS, SIGHTINGS.frame(sightings).with_columns(in_increment=self._in_increment)
         yield REVISIONS, REVISIONS.frame(each for page in pages for each in _revisions(page))
         yield TABLE_SOURCES, _texts(TABLE_SOURCES, {page.id: page.sources for page in pages})
@@ -120,12 +120,16 @@ def _text(page_id: int, text_id: int, text: str) -> Record:
     return {"page_id": page_id, "text_id": text_id, "characters": len(text), "text": text}
 
 
-def _known(stored: FileSet, page_ids: Collection[int]) -> dict[int, Known]:
-    """A revision that format 1 stored counts as new, since its wikitext is."""
+def _known(stored: FileSet, pieces: Sequence[Page]) -> dict[int, Known]:
+    """A revision counts as new if format 1 stored it, or if its hidden comment is shown again."""
     known: dict[int, Any] = defaultdict(lambda: Known(set(), set(), set()))
     if stored.parts:
         columns = ["page_id", "timestamp", "revision_id", "checksum"]
-        for row in stored.read(REVISIONS, columns, page_ids, pl.col("has_sources")).iter_rows():
+        page_ids = {piece.id for piece in pieces}
+        hidden = [each.id for piece in pieces for each in piece.revisions if each.comment is None]
+        is_whole = pl.col("comment").is_not_null() | pl.col("revision_id").is_in(hidden)
+        is_whole &= pl.col("has_sources")
+        for row in stored.read(REVISIONS, columns, page_ids, is_whole).iter_rows():
             known[row[0]].revisions.add(row[1:])
         for dataset, name in ((TABLE_SOURCES, "sources"), (PARAGRAPHS, "paragraphs")):
             for page_id, text_id in stored.read(dataset, ["page_id", "text_id"], page_ids).rows():
