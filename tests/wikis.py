@@ -1,7 +1,10 @@
 """Small wikis and dumps for tests."""
 
+import bz2
 import datetime
+import gzip
 import random
+import zipfile
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
@@ -113,12 +116,17 @@ def everything(home, leave_out=("table_ids",)):
 
 
 def files_with(word, home):
-    """The home's files that hold a word, also where Parquet has compressed it."""
-
-    def content(path):
-        if path.suffix == ".parquet":
-            return pl.read_parquet(path, glob=False).write_json().encode()
-        return path.read_bytes()
-
+    """The home's files that hold a word in any case. NumPy's text has zeros between letters."""
     files = (path for path in home.rglob("*") if path.is_file())
-    return [path for path in files if word.encode() in content(path)]
+    word = word.lower().encode()
+    return [path for path in files if word in _unpacked(path).replace(b"\0", b"").lower()]
+
+
+def _unpacked(path):
+    if path.suffix == ".parquet":
+        return repr(pl.read_parquet(path, glob=False).to_dicts()).encode()
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+    unpack = {".gz": gzip.decompress, ".bz2": bz2.decompress}.get(path.suffix, bytes)
+    return unpack(path.read_bytes())

@@ -46,7 +46,8 @@ def forget(
     ]
     what = f"{', '.join(named)} of {found.wiki}"
     if fetched := found.fetched_dumps(opened):
-        what += f", with the fetched dumps in {', '.join(map(str, fetched))}"
+        folders = dict.fromkeys(str(path.parent) for path in fetched)
+        what += f", with the dumps in {', '.join(folders)}"
     if not yes:
         confirm(f"Erase {what}?")
     with Workers() as workers:

@@ -22,8 +22,16 @@ class Checksums:
         return note.read_text() == listed.digest
 
     def remember(self, path: Path, listed: ListedFile) -> None:
-        """Record that the file has just been verified."""
+        """Record that natkey has just fetched and verified the file."""
         write_atomically(self._note(path, listed.algorithm), listed.digest.encode())
+        self._mark(path).touch()
+
+    def was_fetched(self, path: Path) -> bool:
+        """False for a file that someone else put there."""
+        return self._mark(path).exists()
+
+    def _mark(self, path: Path) -> Path:
+        return self.folder / f"{path.name}-{path.stat().st_size}.fetched"
 
     def _note(self, path: Path, algorithm: str) -> Path:
         state = path.stat()

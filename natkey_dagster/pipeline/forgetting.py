@@ -1,6 +1,6 @@
 """A dump date taken back, or pages and revisions erased, as if the home had never seen them."""
 
-import shutil
+import datetime
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import polars as pl
 from natkey_dagster.pipeline.engine.runner import advance, finish
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.erasure.copies import erase_copies
+from natkey_dagster.pipeline.erasure.labels import note_copied_labels
 from natkey_dagster.pipeline.ingest import loading
 from natkey_dagster.pipeline.ingest.dates import dates_of
 from natkey_dagster.pipeline.ingest.erasing import Eraser
@@ -16,7 +17,9 @@ from natkey_dagster.pipeline.ingest.request import DumpFile, Request
 from natkey_dagster.pipeline.ingest.withdrawals import (
     REVISION,
     dated_sightings,
+    hidden_elsewhere,
     listed,
+    shown_comments,
     withdrawn,
     withdrawn_of,
 )
@@ -37,8 +40,8 @@ _LISTS = ("revision_ids", "hidden_ids", "hidden_comment_ids")
 
 def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
     """Erase it from every file, also from those that an open connection still reads."""
-    for folder in forgetting.fetched_dumps(home):
-        shutil.rmtree(folder)
+    for path in forgetting.fetched_dumps(home):
+        path.unlink()
     with Ledger.editing(home, forgetting.wiki) as ledger:
         taken = [each for each in ledger.loads if each.delivery.date == forgetting.date]
         if not any(each.delivery.files for each in ledger.loads if each not in taken):
@@ -48,6 +51,7 @@ def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
             ledger.discard()  # It may be one that cannot be finished.
         finish(home, ledger, workers)
         incomplete = _open_erasure(ledger, forgetting)
+        note_copied_labels(home, ledger, ledger.erased)
         ledger.save()
         finish(home, ledger, workers)
         latest = ledger.latest
@@ -72,6 +76,7 @@ def resume(home: Home, workers: Workers) -> None:
 
 
 def _remove_wiki(home: Home, ledger: Ledger) -> None:
+    note_copied_labels(home, ledger, None)
     erase_copies(home, ledger, None)
     home.expect(ledger.wiki, is_held=False)
     ledger.loads, ledger.parts, ledger.draft, ledger.sites, ledger.made_with = [], [], None, {}, {}
@@ -88,6 +93,10 @@ def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Pa
     kept = [each for each in ledger.loads if each not in taken]
     ledger.open(Delivery(max(each.delivery.date for each in kept)))
     eraser, numbers = Eraser(ledger), [each.number for each in taken]
+    hides_templates = bool(taken) and (
+        any(each.delivery.is_history for each in taken)
+        or len(hidden_elsewhere(eraser.files, taken))
+    )
     ledger.loads = [*kept, ledger.loads[-1]]
     is_taken = pl.col("load").is_in(numbers)
 
@@ -101,11 +110,14 @@ def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Pa
     unlisted = _unlist(eraser, forgetting.revision_ids)
 
     concerned = pl.concat([seen["page_id"], unlisted]).unique()
+    if any(each.delivery.is_history for each in taken):  # It has erased the pages that it lacks.
+        concerned = pl.concat([concerned, eraser.files.read(PAGES)["page_id"]]).unique()
     sightings = dated_sightings(eraser.files, dates_of(ledger.loads), concerned)
     shown = listed(sightings, "revision_ids", "shown")
     stored = eraser.files.read(REVISIONS, REVISION, concerned)
     eraser.erase_revisions(stored.join(shown, REVISION, "anti"))
-    hidden, lacking, _ = withdrawn(eraser.files, ledger.loads, concerned)
+    hidden, lacking, comments = withdrawn(eraser.files, ledger.loads, concerned)
+    eraser.erase_comments(comments)
     eraser.erase_revisions(pl.concat([hidden, lacking]))
     eraser.erase_templates(
         is_taken
@@ -117,8 +129,10 @@ def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Pa
 
     for name in [name for name in ledger.lost if name.startswith(str(forgetting.date))]:
         del ledger.lost[name]
-    incomplete = (
-        _incomplete(ledger, shown.join(stored, REVISION, "anti"), sightings) if taken else []
+    dates = _dates_with_more(ledger, concerned, sightings) if taken else set()
+    with_templates = ledger.templates_erased if hides_templates else ()
+    incomplete = _files_of(
+        ledger, [e for e in kept if e.delivery.date in dates or e.number in with_templates]
     )
     for load in kept:
         if load.delivery.date in forgetting.dates:
@@ -160,21 +174,35 @@ def _update_newest(ledger: Ledger, loads: Sequence[Load]) -> None:
         load.delivery.newest = max(seen["timestamp"], default=None)
 
 
-def _incomplete(
-    ledger: Ledger, absent: pl.DataFrame, sightings: pl.DataFrame
-) -> list[tuple[Load, Path]]:
-    """The files that list revisions which are not stored, though no other date withdraws them."""
-    unknown = absent.with_columns(timestamp=2**62, comment=pl.lit(None, pl.String))
-    hidden, lacking, _ = withdrawn_of(unknown, sightings)
-    dates = set(absent.join(pl.concat([hidden, lacking]), REVISION, "anti")["shown"])
+def _dates_with_more(
+    ledger: Ledger, page_ids: pl.Series, sightings: pl.DataFrame
+) -> set[datetime.date]:
+    """Those that show a revision or comment which is not stored, though no date withdraws it."""
+    stored = ledger.files.read(REVISIONS, [*REVISION, "comment", "has_sources"], page_ids)
+    shown = listed(sightings, "revision_ids", "shown")
+    unknown = shown.select(REVISION).with_columns(timestamp=2**62, comment=pl.lit(""))
+    hidden, lacking, comments = withdrawn_of(unknown, sightings, dates_of(ledger.loads))
+    whole = stored.filter(pl.col("comment").is_not_null() | ~pl.col("has_sources"))
+    texts = shown.join(pl.concat([stored.select(REVISION), hidden, lacking]), REVISION, "anti")
+    without_comment = (
+        shown_comments(sightings)
+        .join(stored, REVISION, "semi")
+        .join(pl.concat([whole.select(REVISION), comments]), REVISION, "anti")
+    )
+    return {*texts["shown"], *without_comment["shown"]}
+
+
+def _files_of(ledger: Ledger, loads: Sequence[Load]) -> list[tuple[Load, Path]]:
+    """Those that can be read again. The others are named."""
     found = []
-    for load in (each for each in ledger.loads if each.delivery.date in dates):
+    for load in loads:
+        ledger.templates_erased.discard(load.number)
         for key, name in load.delivery.files.items():
             path = Path(load.delivery.folders.get(key, ""), name)
             is_there = path.is_file() and DumpFile(path).fingerprint == key
             if is_there and key not in ledger.rereadable:
                 found.append((load, path))
             else:
-                say(f"For the revisions that it erased, run {name} of {load.partition} again.")
+                say(f"For the text that it erased, run {name} of {load.partition} again.")
             ledger.rereadable.add(key)
     return found

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import polars as pl
 
+from natkey_dagster.dumps.manifest import is_increment
+from natkey_dagster.dumps.names import FROM_API
 from natkey_dagster.errors import HomeError, InputError
-from natkey_dagster.pipeline.ingest.withdrawals import (
-    REVISION,
-)
+from natkey_dagster.pipeline.ingest.withdrawals import REVISION
 from natkey_dagster.store.catalogue.pages import PAGES
 from natkey_dagster.store.catalogue.sources import REVISIONS, SIGHTINGS, TEMPLATE_SIGHTINGS
 from natkey_dagster.store.home import Home
@@ -38,8 +38,9 @@ class Forgetting:
     """Those whose dumps hold any of it."""
 
     def fetched_dumps(self, home: Home) -> list[Path]:
+        """Also those that are not yet whole. Other files in their folders stay."""
         folders = (home.dumps / self.wiki / str(date) for date in self.dates)
-        return [folder for folder in folders if folder.exists()]
+        return sorted(path for each in folders for path in each.rglob("*.xml*") if path.is_file())
 
 
 def find(home: Home, unwanted: Unwanted, wiki: str | None = None) -> Forgetting:
@@ -63,6 +64,11 @@ def _found_in(ledger: Ledger, unwanted: Unwanted) -> Forgetting:
     files, wiki = ledger.files, ledger.wiki
     if unwanted.date and not ledger.loads_of(unwanted.date):
         raise HomeError(f"{wiki} has no dump of {unwanted.date}.")
+    if unwanted.date and (needed := _not_run_again(ledger, unwanted.date)):
+        raise InputError(
+            f"Format 1 did not note which revisions of {unwanted.date} later dumps hold too, so "
+            f"they would be lost. First run these again, or forget them: {', '.join(needed)}."
+        )
     page_ids, templates, loads = set[int](), set[str](), set[int]()
     for title in unwanted.titles:
         pages = _titled(ledger, title)
@@ -93,6 +99,23 @@ def _found_in(ledger: Ledger, unwanted: Unwanted) -> Forgetting:
         wanted,
         sorted(dates | ({unwanted.date} if unwanted.date else set())),
     )
+
+
+def _not_run_again(ledger: Ledger, date: datetime.date) -> list[str]:
+    """The files that only format 1 has read, and that may repeat what it stored for this date."""
+    old = [load for load in ledger.loads if load.delivery.files and not load.delivery.folders]
+    if not (taken := [load.number for load in old if load.delivery.date == date]):
+        return []
+    seen = ledger.files.read(SIGHTINGS, ["page_id", "load"])
+    sharing = set(seen.filter(pl.col("load").is_in(taken).any().over("page_id"))["load"])
+    again = {name for e in ledger.loads if e.delivery.folders for name in e.delivery.files.values()}
+    return [
+        f"{name} of {load.delivery.date}"
+        for load in old
+        if load.number in sharing and load.number > taken[0] and load.delivery.date != date
+        for name in load.delivery.files.values()
+        if not (name in again or is_increment(name) or Path(name).match(FROM_API))
+    ]
 
 
 def _titled(ledger: Ledger, title: str) -> list[int]:

@@ -78,7 +78,7 @@ class Lake:
         if settings["format"] < FORMAT_VERSION:
             from natkey_dagster.store.migration import migrate
 
-            migrate(home, cls(location))
+            return migrate(home, cls(location))
         return cls(location, tuple(home.settings["wikis"]))
 
     @property

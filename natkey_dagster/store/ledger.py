@@ -110,6 +110,12 @@ class Ledger:
         """Files whose sources were lost, as the command that runs each again, by date and name."""
         self.erased: list[int] = entry.get("erased", [])
         """Pages whose erased text may still lie in files that are no longer read."""
+        self.copied_labels: dict[str, int] = entry.get("copied_labels", {})
+        """Those of them whose tables are in labels with other ids, by a hash of each label."""
+        self.outdated: set[int] = set(entry.get("outdated", ()))
+        """Loads whose fetched files are yet to be deleted, as they may show withdrawn text."""
+        self.templates_erased: set[int] = set(entry.get("templates_erased", ()))
+        """Loads of which a template was withdrawn."""
         self.backdatings = [Backdating(*each) for each in entry.get("backdatings", ())]
 
     @classmethod
@@ -185,7 +191,7 @@ class Ledger:
         for stage in self.draft.done:
             self.made_with.pop(stage, None)
         self.loads.pop()
-        self.draft = None
+        self.draft, self.outdated = None, set()
 
     def reach_of(self, brought: Mapping[int, int]) -> dict[int, int]:
         """For each page and load, the first load whose rows may show what that one brought."""
@@ -210,6 +216,9 @@ class Ledger:
             "rereadable": sorted(self.rereadable),
             "lost": self.lost,
             "erased": self.erased,
+            "copied_labels": self.copied_labels,
+            "outdated": sorted(self.outdated),
+            "templates_erased": sorted(self.templates_erased),
             "backdatings": self.backdatings,
         }
         for copy in COPIES:

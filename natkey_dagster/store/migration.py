@@ -4,15 +4,19 @@ Format 1 stored each changed history again with every load, and no wikitext. Its
 are until their dumps are run again. The old files are deleted like any others that are not needed.
 """
 
+import atexit
 import datetime
 import json
+import shutil
+import tempfile
 from collections.abc import Iterator
+from functools import cache
 from itertools import count
 from typing import Any
 
 import polars as pl
 
-from natkey_dagster.errors import DamageError, HomeError
+from natkey_dagster.errors import DamageError
 from natkey_dagster.histories.extraction import Extractor
 from natkey_dagster.progress import say
 from natkey_dagster.store.catalogue.changes import ROW_CHANGES
@@ -29,9 +33,9 @@ from natkey_dagster.store.catalogue.tables import (
     SNAPSHOTS,
     TABLE_ROWS,
 )
-from natkey_dagster.store.fileset import ALL_PAGES, ranges_from
+from natkey_dagster.store.fileset import FileSet
 from natkey_dagster.store.home import FORMAT_VERSION, SETTINGS, Home
-from natkey_dagster.store.lake import Lake, PageRange
+from natkey_dagster.store.lake import Lake, PageRange, Part
 from natkey_dagster.store.ledger import Delivery, Ledger, Load
 from natkey_dagster.store.revisions import page_revisions, snapshots_of
 from natkey_dagster.tables.dialect import Dialect
@@ -49,22 +53,32 @@ _TABLE = ["page_id", "table_id"]
 Entry = dict[str, Any]
 
 
-def migrate(home: Home, lake: Lake) -> None:
+def migrate(home: Home, lake: Lake) -> Lake:
+    """Returns where the files of format 2 are."""
     if not home.is_writable:
-        raise HomeError(
-            f"{home.root} has format 1. Copy it to where it can be written, to upgrade."
-        )
+        return _temporary_copy(lake)
     with home.lock(SETTINGS):
-        if home.settings["format"] == FORMAT_VERSION:
-            return
-        say(f"Upgrading {home.root} to format {FORMAT_VERSION}. Its views stay as they are.")
-        wikis = [wiki for wiki in lake.names("ledger") if _migrate_wiki(lake, wiki)]
-        home.save(home.settings | {"format": FORMAT_VERSION, "wikis": wikis})
+        if home.settings["format"] < FORMAT_VERSION:
+            say(f"Upgrading {home.root} to format {FORMAT_VERSION}. Its views stay as they are.")
+            home.save(home.settings | {"format": FORMAT_VERSION, "wikis": _migrated(lake, lake)})
+    return Lake.of(home)
 
 
-def _migrate_wiki(lake: Lake, wiki: str) -> bool:
+@cache
+def _temporary_copy(lake: Lake) -> Lake:
+    copy = Lake(tempfile.mkdtemp(prefix="natkey-"))
+    atexit.register(shutil.rmtree, copy.location, ignore_errors=True)
+    _migrated(lake, copy)
+    return copy
+
+
+def _migrated(source: Lake, lake: Lake) -> list[str]:
+    return [wiki for wiki in source.names("ledger") if _migrate_wiki(source, lake, wiki)]
+
+
+def _migrate_wiki(source: Lake, lake: Lake, wiki: str) -> bool:
     """A load that was not finished is left out, to be run again."""
-    entries = [entry for entry in _entries(lake, wiki) if len(entry["receipts"]) == _STAGES]
+    entries = [entry for entry in _entries(source, wiki) if len(entry["receipts"]) == _STAGES]
     if not entries:
         return False
     ledger = Ledger(lake, wiki)
@@ -72,8 +86,9 @@ def _migrate_wiki(lake: Lake, wiki: str) -> bool:
     ledger.last_number, ledger.parts = len(entries), []
     ledger.rereadable = {each for load in ledger.loads for each in load.delivery.files}
     ledger.made_with = {stage: {} for stage in _KEPT_AS_MADE}
-    for pages in _ranges(entries):
-        for dataset, rows in _converted(_Old(lake, entries, pages), ledger.loads):
+    cells = FileSet(source, tuple(part for e in entries for part in _parts(e, TABLE_ROWS.name)))
+    for pages in cells.ranges(TABLE_ROWS, ROWS_AT_ONCE):
+        for dataset, rows in _converted(_Old(source, entries, pages), ledger.loads):
             absent = {name: None for name in dataset.types if name not in rows.schema}
             added = rows.select(pl.lit(wiki).alias("wiki"), pl.col("load").cast(pl.Int64))
             if dataset.keeps_past:
@@ -99,21 +114,14 @@ def _delivery(old: Entry) -> Delivery:
     return Delivery(datetime.date.fromisoformat(old["date"]), **same)
 
 
-def _parts(entry: Entry, dataset: str) -> list[tuple[str, int, PageRange]]:
+def _parts(entry: Entry, dataset: str) -> list[Part]:
+    """Format 1 noted no sizes, so rows stand for them."""
     listed = (part for parts in entry["receipts"].values() for part in parts)
     return [
-        (path, rows, PageRange(*pages)) for name, path, rows, pages in listed if name == dataset
+        Part(name, path, rows, rows, PageRange(*pages), first_load=0, run=0)
+        for name, path, rows, pages in listed
+        if name == dataset
     ]
-
-
-def _ranges(entries: list[Entry]) -> list[PageRange]:
-    parts = (part for entry in entries for part in _parts(entry, "table_rows"))
-    starts, held = [ALL_PAGES.first], 0
-    for _, rows, pages in sorted(parts, key=lambda part: part[2]):
-        if held >= ROWS_AT_ONCE and pages.first > starts[-1]:
-            starts, held = [*starts, pages.first], 0
-        held += rows
-    return ranges_from(starts)
 
 
 class _Old:
@@ -124,10 +132,10 @@ class _Old:
 
     def read(self, dataset: str, first_load: int = 1) -> pl.DataFrame | None:
         frames = [
-            pl.read_parquet(self._lake.read(path)).with_columns(load=pl.lit(number, pl.Int64))
-            for number, entry in zip(count(first_load), self._entries[first_load - 1 :])
-            for path, _, pages in _parts(entry, dataset)
-            if pages.overlaps(self._pages)
+            pl.read_parquet(self._lake.read(part.path)).with_columns(load=pl.lit(load, pl.Int64))
+            for load, entry in zip(count(first_load), self._entries[first_load - 1 :])
+            for part in _parts(entry, dataset)
+            if part.pages.overlaps(self._pages)
         ]
         if not frames:
             return None

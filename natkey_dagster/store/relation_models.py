@@ -77,5 +77,7 @@ def neural_model(home: Home, inputs: str = INPUTS[-1]) -> "NeuralModel":
         raise HomeError(
             f"{home.root} has no neural model. Run `natkey train relations --neural small`."
         )
+    if "C" in inputs and not context_index_folder(home).exists():
+        raise HomeError(f"{home.root} has no index of contexts. Run `natkey train relations`.")
     contexts = ContextIndex(context_index_folder(home)) if "C" in inputs else None
     return NeuralModel(load_network(folder), contexts)

@@ -166,8 +166,10 @@ def reading(home: Home) -> Iterator[None]:
 def files_in_use(home: Home) -> set[str]:
     """Those of the warehouse, and of earlier ones that are still open."""
     with home.lock(home.warehouse.name):
-        paths = [home.warehouse, *open_warehouses(home)]
-        return {file for path in paths for file in _Stored.of_locked(path).signatures}
+        stored = [_Stored.of_locked(path) for path in (home.warehouse, *open_warehouses(home))]
+        if not all(each.stamp for each in stored[1:]):  # One of format 1 does not list its files.
+            return set(Lake.of(home).listing())
+        return {file for each in stored for file in each.signatures}
 
 
 def is_whole(home: Home) -> bool:

@@ -1,10 +1,8 @@
 """Erased text is in no file of a home: not in labels, models, nor Dagster's records."""
 
 import datetime
-import gzip
-import zipfile
+import json
 
-import polars as pl
 import pytest
 
 import natkey_dagster as natkey
@@ -16,30 +14,23 @@ from natkey_dagster.outputs.selection import Selection
 from natkey_dagster.pipeline import forgetting
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.unwanted import Unwanted, find
+from natkey_dagster.relations.default import training as relation_training
+from natkey_dagster.sample import SAMPLE
 from natkey_dagster.store import run_history
+from natkey_dagster.store.relation_models import model_path
 from natkey_dagster.training.keys.labels import TrainingSet, kept_labels
 from natkey_dagster.training.keys.training import train
+from natkey_dagster.training.relations import training
+from natkey_dagster.training.relations.sources import Sources
 from tests.defs.graph import FIRST, latest, launch
-from tests.wikis import LAKES, Edit, cups, sql, wikitable, write_dump
+from tests.wikis import LAKES, Edit, cups, files_with, sql, wikitable, write_dump
 
 MARKER = "Zqxjkv"
 
 
-def content(path):
-    if path.suffix == ".parquet":
-        return repr(pl.read_parquet(path).to_dicts()).encode()
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            return b"".join(map(archive.read, archive.namelist()))
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-
-
 def holders(home):
-    """The top folders of the files that hold the marker. NumPy's text has zeros between letters."""
-    files = (path for path in home.root.rglob("*") if path.is_file())
-    marker = MARKER.lower().encode()
-    found = [path for path in files if marker in content(path).replace(b"\0", b"").lower()]
-    return {path.relative_to(home.root).parts[0] for path in found}
+    """The top folders of the files that hold the marker."""
+    return {path.relative_to(home.root).parts[0] for path in files_with(MARKER, home.root)}
 
 
 def depths(first="Mere", header="Lake"):
@@ -122,3 +113,40 @@ def test_a_wiki_that_is_taken_back_whole_leaves_no_text(home, instance, tmp_path
     forget(home, date=datetime.date(2026, 3, 1))
     assert holders(home) == set()
     assert instance.all_logs(run.run_id)
+
+
+def test_labels_with_ids_of_the_users_own_are_found_by_their_content(home, tmp_path):
+    other = wikitable(["Isle", "Owner"], [["Ama", MARKER], ["Oki", "Ute"]])
+    edits = [Edit(1, 1, depths(MARKER)), Edit(1, 2, depths()), Edit(2, 3, other)]
+    natkey.run(write_dump(tmp_path / "a.xml", edits), date="2026-03-01", workers=1)
+
+    def label(name, header, rows):
+        return json.dumps({"id": name, "header": header, "rows": rows, "local_keys": [[1]]}) + "\n"
+
+    lakes = label("lakes", ["Lake", "Depth"], [[MARKER, 0], ["Tarn", 1], ["Loch Ard", 2]])
+    unrelated = label("piers", ["Pier", "Length"], [["Tarn", 1], ["South", 40]])
+    home.labels.mkdir()
+    (home.labels / "mine.jsonl").write_text(unrelated + lakes)
+    (home.labels / "isles.jsonl").write_text(label(1, ["Isle", "Owner"], [["Ama", MARKER]]))
+    train(TrainingSet.gathered(home), Hyperparameters())
+    forget(home, titles=["Page 2"], revision_ids=[1])
+    assert holders(home) == set()
+    assert [(each.id, each.local_keys) for each in kept_labels(home)] == [
+        ("piers", [[1]]),
+        ("lakes", [[1]]),
+    ]
+    assert (home.labels / "mine.jsonl").read_text().startswith(unrelated)
+    assert (home.labels / "isles.jsonl").read_text() == ""
+
+
+def test_a_relation_model_that_learnt_from_the_wiki_keeps_no_text(home, tmp_path, monkeypatch):
+    prose = f"{MARKER} is a lake that lies by the road.\n"
+    edits = [Edit(1, 1, prose + depths(MARKER, f"{MARKER} lake")), Edit(2, 2, cups())]
+    dump = write_dump(tmp_path / "a.xml", edits)
+    natkey.run(dump, date="2026-03-01", workers=1)
+    monkeypatch.setattr(relation_training, "TABLES", (64, 64))
+    training.train(home, Sources(SAMPLE / "graph.ttl", paragraphs=dump, tables=(home.root,)))
+    assert any("context_index" in path.parts for path in files_with(MARKER, home.root))
+    model = model_path(home).read_bytes()
+    forget(home, titles=["Page 1"])
+    assert (holders(home), model_path(home).read_bytes()) == (set(), model)

@@ -49,10 +49,12 @@ def test_the_last_date_takes_its_wiki_and_its_fetched_dumps_along(home, deliver,
     deliver(1, Edit(1, 1, SECRET))
     (home / "dumps/testwiki/2026-02-01").mkdir(parents=True)
     (home / "dumps/testwiki/2026-02-01/dump.xml").write_text(SECRET)
+    (notes := home / "dumps/testwiki/2026-02-01/notes.txt").touch()
     with pytest.raises(HomeError, match="no dump of 2026-02-02"):
         forget(day=2)
     forget(day=1)
     assert sql(home, "FROM partitions") == files_with("Scoundrel", home) == []
+    assert notes.exists()
     deliver(1, Edit(1, 1, cups()), wiki="testwiki")
     assert sql(home, "SELECT column_names FROM current_keys") == [(["Year", "Winner"],)]
 
@@ -81,3 +83,24 @@ def test_a_load_that_cannot_be_finished_is_taken_back(home, deliver, forget, mon
         deliver(2, Edit(1, 2, SECRET))
     forget(day=2)
     assert (everything(home), files_with("Scoundrel", home)) == (before, [])
+
+
+def test_comments_and_templates_that_a_date_hid_come_back_with_it(home, deliver, forget):
+    template = Edit(2, 2, "salt", "Template:Water", namespace=10)
+    first, last = Edit(1, 1, lakes(3)), Edit(1, 3, lakes(4).replace("fresh", "{{Water}}"))
+    deliver(1, first, last._replace(comment="Added one"))
+    deliver(2, template)
+    before = everything(home)
+    deliver(3, first, last._replace(comment=None), template._replace(text=None))
+    assert files_with("Added one", home) == files_with("salt", home) == []
+    forget(day=3)
+    assert everything(home) == before
+
+
+def test_a_forgotten_template_revision_gives_way_to_that_of_an_earlier_date(home, deliver, forget):
+    template = Edit(2, 2, "salt", "Template:Water", namespace=10)
+    deliver(1, Edit(1, 1, lakes().replace("fresh", "{{Water}}")), template)
+    deliver(2, template._replace(revision_id=3, text="Scoundrel"))
+    forget(revisions=[3])
+    assert files_with("Scoundrel", home) == []
+    assert sql(home, "SELECT DISTINCT text FROM table_cells WHERE column_index = 2") == [("salt",)]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from natkey_dagster import run
+from natkey_dagster import connect, run
 from natkey_dagster.errors import InputError, UnconfirmedError
 from tests.wikis import Edit, cups, everything, files_with, lakes, sql, write_dump
 
@@ -120,8 +120,12 @@ def test_text_that_is_hidden_outside_the_articles_is_erased(order, home, deliver
     draft = {"title": "Draft:Page 1", "namespace": 118}
     user = Edit(3, 3, lakes().replace("fresh", "{{Water}}"))
     dumps = {
-        1: [Edit(1, 1, LIBEL), Edit(2, 2, "Scoundrel", **template), user],
+        1: [
+            *(Edit(1, 1, LIBEL), Edit(2, 2, "Scoundrel", **template), user),
+            Edit(4, 6, cups(), comment="Scoundrel"),
+        ],
         2: [
+            Edit(4, 6, cups(), "Draft:Page 4", comment=None, namespace=118),
             *(Edit(1, 1, None, **draft), Edit(1, 4, "Moved.", **draft)),
             *(Edit(2, 2, None, **template), Edit(2, 5, "salt", **template)),
         ],
@@ -130,3 +134,40 @@ def test_text_that_is_hidden_outside_the_articles_is_erased(order, home, deliver
         deliver(day, *dumps[day])
     assert files_with("Scoundrel", home) == []
     assert sql(home, "SELECT DISTINCT text FROM table_cells WHERE column_index = 2") == [("salt",)]
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
+def test_what_a_complete_history_lacks_altogether_is_erased(order, home, deliver, forget):
+    def template(page, revision, text):
+        return Edit(page, revision, text, f"Template:T{page}", namespace=10)
+
+    kept = [Edit(1, 1, cups(3)), Edit(1, 6, cups(4)), template(3, 2, "salt")]
+    deleted = [Edit(2, 3, LIBEL), template(3, 4, "Scoundrel"), template(4, 5, "Scoundrel")]
+    for day in order:
+        deliver(day, *kept, *deleted * (day == 1), complete=True)
+    assert files_with("Scoundrel", home) == []
+    assert sql(home, "SELECT page_id, is_gone FROM pages ORDER BY 1") == [(1, False), (2, True)]
+    forget(day=2)
+    assert titles(home) == ["Page 1", "Page 2"]
+    assert len(sql(home, "FROM stored.wiki_templates WHERE text = 'Scoundrel'")) == 2
+
+
+def test_the_latest_date_decides_whether_a_comment_is_hidden(home, deliver):
+    first = Edit(1, 1, lakes(3))
+    for day, comment in enumerate(["Rogue", None, "Rogue"], 1):
+        deliver(day, first, Edit(1, 2, lakes(4), comment=comment))
+        assert sql(home, "SELECT comment FROM row_changes WHERE revision_id = 2") == [(comment,)]
+
+
+def test_a_dump_dated_weeks_ahead_does_not_swallow_the_days_before_it(home, deliver):
+    deliver(20, Edit(1, 1, lakes(), hour=30 * DAY), complete=True)
+    day = [Edit(page, page, cups(), hour=32 * DAY) for page in (2, 3, 4)]
+    with pytest.raises(UnconfirmedError, match=r"ends on 2026-01-31.*forget --date 2026-02-20"):
+        deliver(2, *day)
+
+
+def test_erased_text_does_not_wait_for_an_open_connection(home, deliver):
+    deliver(1, Edit(1, 1, LIBEL), Edit(1, 2, lakes()))
+    with connect(home):
+        deliver(2, Edit(1, 1, None))
+    assert files_with("Scoundrel", home) == []

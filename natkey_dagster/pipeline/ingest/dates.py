@@ -63,6 +63,11 @@ def dates_of(loads: Sequence[Load]) -> pl.DataFrame:
     )
 
 
+def last_history(dates: pl.DataFrame) -> datetime.date:
+    """Of `dates_of`, the latest that has every revision of the wiki."""
+    return max(dates.filter("is_history")["date"], default=datetime.date.min)
+
+
 def complete_dates(loads: Sequence[Load]) -> list[datetime.date]:
     lowered = misdated([load.delivery for load in loads])
     dates = (load.delivery.date for load in loads if load.delivery.complete)

@@ -3,8 +3,18 @@
 import polars as pl
 
 from natkey_dagster.pipeline.engine.graph import DATASETS
-from natkey_dagster.pipeline.ingest.withdrawals import REVISION
+from natkey_dagster.pipeline.ingest import guards
+from natkey_dagster.pipeline.ingest.dates import dates_of, last_history
+from natkey_dagster.pipeline.ingest.withdrawals import (
+    REVISION,
+    hidden_elsewhere,
+    lacking_templates,
+    loads_showing,
+    withdrawn,
+)
+from natkey_dagster.progress import say
 from natkey_dagster.store.catalogue.dataset import Dataset
+from natkey_dagster.store.catalogue.pages import PAGE_TITLES
 from natkey_dagster.store.catalogue.sources import (
     PARAGRAPHS,
     REVISIONS,
@@ -18,6 +28,48 @@ from natkey_dagster.store.ledger import Ledger
 from natkey_dagster.store.rewriting import Edit, rewritten, rolled_back
 
 _TEXT = ["page_id", "text_id"]
+
+
+def erase_withdrawn(ledger: Ledger, sighted: pl.DataFrame, yes: bool) -> None:
+    """What the open load withdraws, or has brought although a later date withdraws it.
+
+    `sighted` has its articles, and whether it `hides` something of each.
+    """
+    files, delivery, dates = ledger.files, ledger.loads[-1].delivery, dates_of(ledger.loads)
+    page_ids = (sighted.filter("hides") if len(ledger.loads) == 1 else sighted)["page_id"].unique()
+    later = [load for load in ledger.loads if load.delivery.date >= delivery.date]
+    elsewhere = hidden_elsewhere(files, later)
+    concerned = [page_ids, elsewhere["page_id"]]
+    if delivery.is_history:
+        concerned.append(files.read(PAGE_TITLES, ["page_id"])["page_id"])
+    hidden, lacking, comments = withdrawn(files, ledger.loads, pl.concat(concerned).unique())
+    if not yes:
+        guards.ask_if_much_goes(ledger, page_ids, lacking)
+
+    revisions = pl.concat([hidden, lacking]).unique()
+    templates = elsewhere["hidden_ids"].explode()
+    superseded = dates.filter(pl.col("date") < last_history(dates))["load"]
+    if len(superseded) and (delivery.is_history or ledger.last_number in superseded):
+        # It may also hide what is never stored: users' names, and the text of other pages.
+        ledger.outdated.update(superseded)
+        templates = pl.concat([templates, lacking_templates(files, dates)])
+    earlier = [load.number for load in ledger.loads if load.delivery.date <= delivery.date]
+    is_withdrawn = pl.col("revision_id").is_in(templates.implode()) & pl.col("load").is_in(earlier)
+    holders: set[int] = set()
+    if len(templates):
+        holders.update(files.read(TEMPLATE_SIGHTINGS, ["load"], where=is_withdrawn)["load"])
+    if len(revisions) or len(comments) or holders:
+        ledger.templates_erased |= holders
+        ledger.outdated |= holders | loads_showing(files, revisions, comments)
+        eraser = Eraser(ledger)
+        eraser.erase_comments(comments)
+        eraser.erase_revisions(revisions)
+        eraser.erase_templates(is_withdrawn)
+        eraser.finish()
+    if len(revisions):
+        say(
+            f"Revisions erased, since {ledger.wiki} has hidden or deleted them: {len(revisions):,}."
+        )
 
 
 class Eraser:

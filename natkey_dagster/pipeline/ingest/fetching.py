@@ -48,7 +48,7 @@ def arrived_dumps(home: Home, wiki: str | None = None) -> list[ArrivedDump]:
 
 
 def _deliveries(home: Home, folder: Path) -> Iterator[tuple[list[Path], bool]]:
-    checksums = _checksums(home)
+    checksums = checksums_of(home)
     for listing in listings_in(folder):
         files = {folder / file.name: file for file in listing.files}
         if not all(map(Path.is_file, files)):
@@ -149,10 +149,10 @@ def _fetch(home: Home, mirror: "Mirror", offer: "Offer", dry_run: bool) -> list[
     from natkey_dagster.dumps.download import Download
 
     if dry_run:
-        Download(mirror.client, offer, _folder_for(home, offer), _checksums(home)).plan()
+        Download(mirror.client, offer, _folder_for(home, offer), checksums_of(home)).plan()
         return []
     with home.create().lock(f"fetching-{offer.wiki}"):
-        files = Download(mirror.client, offer, _folder_for(home, offer), _checksums(home)).run()
+        files = Download(mirror.client, offer, _folder_for(home, offer), checksums_of(home)).run()
     return [ArrivedDump(offer.wiki, offer.date, files, offer.listing.is_whole)]
 
 
@@ -165,5 +165,5 @@ def _folder_for(home: Home, offer: "Offer") -> Path:
     return folder if manifest.read_bytes() == offer.manifest else folder / offer.kind
 
 
-def _checksums(home: Home) -> Checksums:
+def checksums_of(home: Home) -> Checksums:
     return Checksums(home.dumps / ".checksums")

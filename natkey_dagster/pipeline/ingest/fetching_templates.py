@@ -62,7 +62,7 @@ def fetch_templates(
     digest = hashlib.sha256(str(list(wanted)).encode()).hexdigest()[:12]
     name = USED_PAGES.format(wiki=site.dbname, date=date, digest=digest)
     revisions = track(api.revisions(list(wanted)), "Fetching templates", len(wanted))
-    pages = ((_with_target(wanted[each.id], each), [each]) for each in revisions)
+    pages = (_saved(wanted[each.id], each) for each in revisions)
     write_export(folder / str(date) / name, site, pages)
 
 
@@ -115,7 +115,9 @@ def _requests(calls: Iterable[str]) -> Iterator[str]:
         yield text
 
 
-def _with_target(used: UsedPage, revision: ApiRevision) -> NamedPage:
+def _saved(used: UsedPage, revision: ApiRevision) -> tuple[NamedPage, list[ApiRevision]]:
+    """With a redirect's target, and without a template's comment, which nothing reads."""
     target = _TARGET.search(revision.text or "") if used.is_redirect else None
     title = " ".join(target[1].partition("#")[0].replace("_", " ").split()) if target else ""
-    return used.page._replace(redirect=title[:1].upper() + title[1:])
+    page = used.page._replace(redirect=title[:1].upper() + title[1:])
+    return page, [revision._replace(comment="") if page.namespace else revision]

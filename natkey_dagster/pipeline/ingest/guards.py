@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from natkey_dagster.errors import HomeError, InputError, UnconfirmedError
-from natkey_dagster.pipeline.ingest.dates import DAY, dates_of, misdated
+from natkey_dagster.pipeline.ingest.dates import DAY, dates_of, day_of, misdated
 from natkey_dagster.store.catalogue.pages import PAGES
 from natkey_dagster.store.catalogue.sources import REVISIONS
 from natkey_dagster.store.lake import Part
@@ -70,20 +70,39 @@ def ask_if_misdated(ledger: Ledger, yes: bool) -> None:
         delivery.is_confirmed = True
 
 
+def ask_if_outranked(ledger: Ledger) -> None:
+    """A complete dump of a later date should not end before the open load's edits."""
+    load, deliveries = ledger.loads[-1], [each.delivery for each in ledger.loads]
+    complete = {each.date for each in deliveries if each.complete} - misdated(deliveries).keys()
+    if (date := max(complete, default=datetime.date.min)) <= load.delivery.date:
+        return
+    end = max(each.delivery.newest or 0 for each in ledger.loads_of(date))
+    is_newer = (pl.col("load") == load.number) & (pl.col("timestamp") > end)
+    if len(ledger.files.read(REVISIONS, ["page_id"], where=is_newer)) >= LARGE_REMOVALS[0][0]:
+        raise UnconfirmedError(
+            f"{_names(load.delivery)} has edits that the complete dump of {date} would erase, as "
+            f"it ends on {day_of(end)}. If its date is wrong, `natkey forget --date {date}` takes "
+            f"it back. Was it really made on {date}?"
+        )
+
+
 def ask_if_much_goes(ledger: Ledger, sighted: pl.Series, lacking: pl.DataFrame) -> None:
     """`sighted` has the pages of the open load's date, and `lacking` the revisions to erase."""
     delivery, files = ledger.loads[-1].delivery, ledger.files
-    removals = {"revisions": (len(lacking), files.count(REVISIONS))}
+    of_sighted = lacking["page_id"].is_in(sighted.implode()).sum()
+    removals = {"revisions": (of_sighted, files.count(REVISIONS))}
     if delivery.complete:
         pages = files.read(PAGES, ["page_id", "last_seen"], where=pl.col("gone_since").is_null())
         is_older = pl.col("last_seen") < dates_of(ledger.loads)["date"][-1]
         gone = pages.filter(is_older, ~pl.col("page_id").is_in(sighted.implode()))
         removals = {"pages": (len(gone), len(pages)), **removals}
+    complete = (each.delivery.date for each in ledger.loads if each.delivery.complete)
+    date = delivery.date if delivery.complete else max(complete, default=None)
     for what, (count, total) in removals.items():
         if any(count >= least and count > share * total for least, share in LARGE_REMOVALS):
             raise UnconfirmedError(
                 f"{_names(delivery)} would remove {count:,} of the {total:,} {what} of "
-                f"{ledger.wiki}. Is it really a complete dump of {delivery.date}?"
+                f"{ledger.wiki}. Is the dump of {date} really complete?"
             )
 
 

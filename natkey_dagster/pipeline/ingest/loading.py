@@ -12,13 +12,13 @@ from natkey_dagster.pipeline.engine.runner import finish
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest import guards
 from natkey_dagster.pipeline.ingest.dates import complete_dates, day_of, misdated, skipped_days
-from natkey_dagster.pipeline.ingest.erasing import Eraser
+from natkey_dagster.pipeline.ingest.erasing import erase_withdrawn
 from natkey_dagster.pipeline.ingest.request import DumpFile, Request
 from natkey_dagster.pipeline.ingest.scanning import scan_files
 from natkey_dagster.pipeline.ingest.sites import refuse_other_wikis, remember_site
-from natkey_dagster.pipeline.ingest.withdrawals import hidden_elsewhere, withdrawn
+from natkey_dagster.pipeline.ingest.withdrawals import HIDES
 from natkey_dagster.progress import say
-from natkey_dagster.store.catalogue.sources import SIGHTINGS, TEMPLATE_SIGHTINGS
+from natkey_dagster.store.catalogue.sources import SIGHTINGS
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.ledger import Delivery, Ledger
 from natkey_dagster.store.partition import Partition
@@ -81,6 +81,10 @@ def load(home: Home, partition: Partition, request: Request, workers: Workers) -
             guards.refuse_future(partition.date)
         _prepare(home, ledger, request, workers)
         _deliver(ledger, Delivery(partition.date, complete=complete), files, request, workers)
+        if ledger.erased:
+            from natkey_dagster.pipeline.erasure.labels import note_copied_labels
+
+            note_copied_labels(home, ledger, ledger.erased)
         ledger.save()
         _warn(ledger)
         return True
@@ -118,32 +122,15 @@ def _deliver(
         delivery.is_history = _is_history(ledger, sighted)
     guards.refuse_while_lost(ledger, delivery)
     guards.ask_if_misdated(ledger, request.yes)
-    _erase_withdrawn(ledger, sighted, request.yes)
+    if not request.yes:
+        guards.ask_if_outranked(ledger)
+    erase_withdrawn(ledger, sighted, request.yes)
 
     ledger.rereadable -= files.keys()
     for name in delivery.files.values():
         ledger.lost.pop(guards.lost_name(delivery.date, name), None)
     if delivery.is_history:
         ledger.lost.clear()
-
-
-def _erase_withdrawn(ledger: Ledger, sighted: pl.DataFrame, yes: bool) -> None:
-    files, date = ledger.files, ledger.loads[-1].delivery.date
-    page_ids = (sighted.filter("hides") if len(ledger.loads) == 1 else sighted)["page_id"].unique()
-    elsewhere = hidden_elsewhere(files, [e for e in ledger.loads if e.delivery.date >= date])
-    concerned = pl.concat([page_ids, elsewhere["page_id"]]).unique()
-    hidden, lacking, comments = withdrawn(files, ledger.loads, concerned)
-    if not yes:
-        guards.ask_if_much_goes(ledger, page_ids, lacking)
-    is_hidden = pl.col("revision_id").is_in(elsewhere["revision_id"].implode())
-    is_hidden &= pl.col("load").is_in([e.number for e in ledger.loads if e.delivery.date <= date])
-    hides_template = len(elsewhere) and len(files.read(TEMPLATE_SIGHTINGS, where=is_hidden))
-    if len(hidden) or len(lacking) or len(comments) or hides_template:
-        eraser = Eraser(ledger)
-        eraser.erase_comments(comments)
-        eraser.erase_revisions(pl.concat([hidden, lacking]))
-        eraser.erase_templates(is_hidden)
-        eraser.finish()
 
 
 def _sighted(ledger: Ledger) -> pl.DataFrame:
@@ -153,10 +140,9 @@ def _sighted(ledger: Ledger) -> pl.DataFrame:
     files = ledger.files.of(SIGHTINGS)
     files = files.only([part for part in files.parts if part.run >= loads[0].number])
     is_wanted = pl.col("load").is_in([each.number for each in loads])
-    hides = pl.col("hidden_ids").list.len() + pl.col("hidden_comment_ids").list.len() > 0
     count = pl.col("revision_ids").list.len() + pl.col("hidden_ids").list.len()
     return pl.concat(
-        frame.select("page_id", "in_increment", hides=hides, count=count)
+        frame.select("page_id", "in_increment", hides=HIDES, count=count)
         for frame in [
             SIGHTINGS.frame(),
             *files.frames(SIGHTINGS, where=is_wanted & pl.col("page_title").is_not_null()),
