@@ -1,7 +1,7 @@
 """Put the text of each call in a source in its place."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -76,10 +76,10 @@ def run_calls(pieces: list[str], expander: Expander) -> Expansion:
     A call is charged what it once cost even if it is cached, so the cache changes no result.
     """
     expansion = Expansion(pieces.copy(), set(), Counter())
-    spent: Counter[str] = Counter()
+    spent: dict[str, int] = defaultdict(int)
     texts, total = {"": ""}, 0
     for call, count in Counter(filter(None, pieces[1::2])).items():
-        head = _HEAD.findall(call)[0]
+        head = _HEADS[call]
         is_late = total >= MAX_STEPS_PER_SOURCE or spent[head] >= MAX_STEPS_PER_TEMPLATE
         outcome = expander.fallen_back(call) if is_late else expander.outcome(call)
         trace = outcome.trace
@@ -88,14 +88,18 @@ def run_calls(pieces: list[str], expander: Expander) -> Expansion:
         expansion.looked_up.update(trace.looked_up)
         for fallback in trace.fallbacks:
             expansion.fallbacks[fallback] += count
-        texts[call] = _placed(_plain(outcome.text), outcome.target)
-    expansion.pieces[::2] = map(_plain, pieces[::2])
+        texts[call] = _placed(_PLAIN[outcome.text], outcome.target)
+    expansion.pieces[::2] = map(_PLAIN.__getitem__, pieces[::2])
     expansion.pieces[1::2] = map(texts.__getitem__, pieces[1::2])
     return expansion
 
 
 def _plain(text: str) -> str:
     return strip_tags(restore_tags(text.replace(GAP, "")))
+
+
+_PLAIN = Memo(_plain)
+_HEADS = Memo(lambda call: _HEAD.findall(call)[0])
 
 
 def _placed(text: str, target: Target | None) -> str:

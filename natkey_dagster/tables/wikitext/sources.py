@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache, partial
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from natkey_dagster.errors import LimitError
@@ -69,15 +69,18 @@ class _Runner:
         """Of the tables that calls make, only data tables are kept."""
         self._expander.context.revision = revision
         pieces, is_table = split_at_calls(mark_tags(source)), _is_table(source, self._dialect)
-        lines = _lines_above(source, pieces)
-        looked_up = set() if is_table else self._keep_builders(pieces)
-        expansion = run_calls(pieces, self._expander)
-        tables: list[Table] = []
-        ends = list(accumulate(map(len, expansion.pieces)))
-        for start, table in self._own_tables(source, expansion, is_table):
-            is_first = is_table and not tables
-            table.line = 0 if is_first else lines[bisect_right(ends, start) | 1]
-            tables += [table] * (is_first or table.kind == "data")
+        kept = pieces.copy()
+        looked_up = set() if is_table else self._keep_builders(kept)
+        expansion = run_calls(kept, self._expander)
+        found = self._own_tables(source, expansion, is_table)
+        tables = [table for _, table in islice(found, is_table)]
+        for table in tables:
+            table.line = 0
+        if made := [(start, table) for start, table in found if table.kind == "data"]:
+            lines, ends = _lines_above(source, pieces), [*accumulate(map(len, expansion.pieces))]
+            for start, table in made:
+                table.line = lines[bisect_right(ends, start) | 1]
+                tables.append(table)
         return Reading(tables, looked_up | expansion.looked_up, expansion.fallbacks)
 
     def _keep_builders(self, pieces: list[str]) -> set[str]:
