@@ -13,9 +13,8 @@ ONE_THREAD = dict.fromkeys(
 COMMAND_ENVIRONMENT = {
     **ONE_ALLOCATOR,
     **{name: count for name, count in ONE_THREAD.items() if not name.startswith("OMP")},
-    # Training keeps its threads, but they sleep instead of spinning while the machine is busy.
-    "OMP_WAIT_POLICY": "PASSIVE",
 }
+"""PyTorch keeps its threads."""
 _REUSED_BLOCK = 31 << 20
 """Once a block of this size was freed, glibc reuses smaller ones instead of mapping new pages."""
 

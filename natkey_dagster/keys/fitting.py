@@ -19,6 +19,7 @@ from natkey_dagster.keys.learning.linear import TrainingData
 from natkey_dagster.keys.learning.priors import Priors
 from natkey_dagster.keys.learning.promise import Promise
 from natkey_dagster.keys.learning.set_inputs import set_inputs
+from natkey_dagster.keys.learning.threads import one_thread
 from natkey_dagster.keys.learning.thresholds import Thresholds
 from natkey_dagster.keys.learning.tokens import Tokens
 from natkey_dagster.keys.learning.variation import (
@@ -46,6 +47,7 @@ KIND_WEIGHTS = KEY_WEIGHTS | {AUTHORS: 0.0, EXPORTS: 0.3}
 """The authors' labels often contradict the paper's definition of the kinds, and each other."""
 
 
+@one_thread()
 def fit_model(
     examples: Examples, settings: Hyperparameters, priors: Priors | None = None
 ) -> KeyModel:

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
+from threadpoolctl import threadpool_info, threadpool_limits
 
+from natkey_dagster.keys import fitting
 from natkey_dagster.keys.described import Described
 from natkey_dagster.keys.features import PredictionTarget, describe
+from natkey_dagster.keys.learning.hyperparameters import QUICK
 from natkey_dagster.keys.learning.linear import Linear, TrainingData, Wording
 from natkey_dagster.keys.learning.network import Network
 from natkey_dagster.keys.learning.priors import Priors
@@ -84,3 +87,13 @@ def test_a_few_sure_answers_are_believed_unless_they_prove_wrong(right, threshol
         dict.fromkeys(KINDS, picks), np.full(220, "user"), np.ones(220, dtype=bool)
     )
     assert thresholds.of("global", 0.9) == threshold
+
+
+def test_fitting_holds_the_libraries_to_one_thread(small_base, monkeypatch):
+    def threads(*arguments):
+        return {each["num_threads"] for each in threadpool_info()}
+
+    monkeypatch.setattr(fitting, "_fit", threads)
+    with threadpool_limits(2):
+        assert fitting.fit_model(small_base, QUICK) == {1}
+        assert threads() == {2}

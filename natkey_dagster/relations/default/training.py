@@ -7,6 +7,7 @@ from statistics import median_low
 import numpy as np
 import polars as pl
 
+from natkey_dagster.keys.learning.threads import one_thread
 from natkey_dagster.progress import track
 from natkey_dagster.relations import storage
 from natkey_dagster.relations.default.evidence import Evidence
@@ -23,6 +24,7 @@ TABLES = (800, 14_000)
 _THRESHOLDS = np.arange(0.25, 0.51, 0.025).round(3).tolist()
 
 
+@one_thread()
 def train_model(study: Study, tables: int | None = None) -> RelationModel:
     count = tables or int(np.clip(study.graph.facts.height // 10, *TABLES))
     knowledge, source = study.knowledge(with_held_out=False), study.web_tables()
