@@ -10,12 +10,25 @@ import pytest
 
 from natkey_dagster import NatkeyError, run
 from natkey_dagster.pipeline.engine import context
+from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.store.home import Home
+from natkey_dagster.store.lake import Lake
+from natkey_dagster.store.ledger import Ledger
 from tests.servers import free_ports, wait_until
-from tests.wikis import everything, random_edits, write_dump
+from tests.wikis import Edit, everything, random_edits, sql, wikitable, write_dump
 
 distributed = pytest.importorskip("distributed")
 s3fs = pytest.importorskip("s3fs")
+
+COUNTRIES = {"France": "Paris", "Peru": "Lima", "Kenya": "Nairobi", "Japan": "Tokyo"}
+LINK = "return {link = function(frame) return '[[' .. frame.args[1] .. ']]' end}"
+ROWS = [(f"{{{{place|{each}}}}}" for each in row) for row in COUNTRIES.items()]
+CAPITALS = [
+    Edit(101, 301, LINK, "Module:Place", namespace=828),
+    Edit(102, 302, "{{#invoke:Place|link|{{{1}}}}}", "Template:Place", namespace=10),
+    Edit(103, 303, wikitable(["Country", "Capital"], ROWS)),
+]
+"""With these, every stage has results."""
 
 
 @pytest.fixture
@@ -66,10 +79,10 @@ def bucket(tmp_path, start, monkeypatch):
 
 
 @pytest.mark.parametrize("where", ["folder", "object store"])
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(
+def test_a_cluster_that_loses_workers_gives_the_local_result(
     where, request, tmp_path, home, start, monkeypatch
 ):
-    edits = random_edits(2, pages=16, edits=200)
+    edits = random_edits(2, pages=16, edits=200) + CAPITALS
     paths = [write_dump(tmp_path / f"{at}.xml", edits[at::12]) for at in range(12)]
     run(paths, home=tmp_path / "local", date="2026-02-01", workers=1)
 
@@ -81,16 +94,28 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(
         address = cluster.scheduler_address
         command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--nthreads", 1]
         options = ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
-        workers = [start(*command, *options, "--name", f"worker-{at}") for at in range(2)]
-        cluster.wait_for_workers(2, timeout=120)
-        victim = next(w for w in cluster.scheduler.workers.values() if w.name == "worker-0")
+        workers = [start(*command, *options, "--name", f"worker-{at}") for at in range(3)]
+        cluster.wait_for_workers(3, timeout=120)
+        known, lake = (
+            {w.name: w for w in cluster.scheduler.workers.values()},
+            Lake.of(Home.at(home)),
+        )
         with ThreadPoolExecutor() as threads:
             running = threads.submit(run, paths, home=home, date="2026-02-01", scheduler=address)
-            wait_until(lambda: victim.processing or running.done(), pause=0.01)
-            assert not running.done(), running.result()
-            workers[0].kill()
+
+            def kill(at, is_due):
+                victim = known[f"worker-{at}"]
+                wait_until(lambda: (is_due() and victim.processing) or running.done(), pause=0.01)
+                assert not running.done(), running.result()
+                workers[at].kill()
+
+            kill(0, lambda: True)
+            kill(1, lambda: lake.names("typed_values/testwiki"))
             running.result()
 
+    files = Ledger(lake, "testwiki").files
+    assert [stage.name for stage in STAGES if not files.count(stage.outputs[0])] == []
+    assert sql(home, "SELECT count(*) FROM facts")[0][0] >= len(COUNTRIES)
     assert (home / "data").exists() == (where == "folder")
     assert everything(home) == everything(tmp_path / "local")
 
