@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from math import ceil
 
 import polars as pl
 
@@ -77,27 +76,38 @@ class StageContext(Changes):
         return Pagewise(self, work, weigh, scope)
 
     def slices(self, scope: pl.DataFrame, weights: pl.DataFrame) -> Iterator[PageSlice]:
-        """Of about equal `weight`, summed by `page_id`. No page is divided."""
+        """The heaviest first, by `weight` summed by `page_id`. No page is divided."""
         if scope.is_empty():
             return
-        by_page = weights.group_by("page_id").agg(pl.col("weight").cast(pl.Float64).sum())
+        weight = pl.col("weight")
+        by_page = weights.group_by("page_id").agg(weight.cast(pl.Float64).sum())
         pages = (
             scope.select(pl.col("page_id").unique(maintain_order=True))
             .join(by_page, "page_id", "left", maintain_order="left")
-            .with_columns(pl.col("weight").fill_null(0) + 0.5)
+            .with_columns(weight.fill_null(0) + 0.5)
         )
-        total = int(pages["weight"].sum())
-        count = self.workers * ceil(total / MAX_SLICE / self.workers)
-        size = max(total // count + 1, MIN_SLICE) if total > 2 * MIN_SLICE else total + 1
-        number = pl.col("weight").cum_sum().shift(fill_value=0) // size
-        for ids in pages.group_by(number, maintain_order=True).agg("page_id")["page_id"]:
-            own = self.within(PageRange(ids[0], ids[-1]))
-            is_inside = pl.col("page_id").is_between(*own.files.pages)
+        ends = pl.Series(slice_ends(float(pages["weight"].sum()), self.workers))
+        number = pl.lit(ends).search_sorted(weight.cum_sum() - weight, side="right")
+        ranges = pages.group_by(number=number).agg(
+            weight.sum(), first=pl.min("page_id"), last=pl.max("page_id")
+        )
+        for first, last in ranges.sort(-weight, "first").select("first", "last").iter_rows():
+            own = self.within(PageRange(first, last))
+            is_inside = pl.col("page_id").is_between(first, last)
             yield PageSlice(own.files, own.writer, scope.filter(is_inside))
 
     def _weigh(self, tables: pl.DataFrame) -> pl.DataFrame:
         weights = self.files.read(TABLE_HISTORIES, [*TABLE, "weight"], tables["page_id"].unique())
         return weights.join(tables, TABLE, "semi")
+
+
+def slice_ends(total: float, workers: int) -> list[float]:
+    """Slices shrink towards the end, so that the workers finish together."""
+    ends = [0.0]
+    while (left := total - ends[-1]) > 0:
+        share = min(max(left / (2 * workers - 1), MIN_SLICE), MAX_SLICE)
+        ends.append(total if left - share < MIN_SLICE / 2 else ends[-1] + share)
+    return ends[1:]
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, as_completed, wait
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from loky import ProcessPoolExecutor, cpu_count
+from threadpoolctl import ThreadpoolController
 
 from natkey_dagster.errors import NatkeyError
 from natkey_dagster.interrupts import children_ignoring_ctrl_c
@@ -136,7 +137,14 @@ class Workers:
 
 @few_collections()
 def perform(task: Callable[[], T]) -> T:
-    return task()
+    """In a caller's process, too, BLAS gets one thread: more would only spin between products."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        return task()
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _get_ready() -> None:
