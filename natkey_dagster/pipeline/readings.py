@@ -4,18 +4,14 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from natkey_dagster.histories.extraction import (
-    Appearance,
-)
-from natkey_dagster.pipeline.engine.slices import PageSlice
-from natkey_dagster.store.catalogue.tables import (
-    EXTRACTED_TABLES,
-    REJECTED,
-    TABLE_ROWS,
-)
+from natkey_dagster.histories.extraction import Appearance
+from natkey_dagster.pipeline.engine.slices import PageSlice, Written
+from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, REJECTED, TABLE_ROWS
+from natkey_dagster.store.lake import Part
 from natkey_dagster.store.revisions import SOURCE, Source, distinct_revisions
 
 NO_WIKITEXT = "its wikitext is not stored: run its dump again"
+_ROW = TABLE_ROWS.key
 
 
 def _appearances(first: Mapping[Source, Appearance]) -> pl.DataFrame:
@@ -32,16 +28,44 @@ def _appearances(first: Mapping[Source, Appearance]) -> pl.DataFrame:
     )
 
 
+class NewRows:
+    """Writes a slice's rows as they come, since one page may have a million."""
+
+    def __init__(self, pages: PageSlice) -> None:
+        self._writer = pages.writer
+        # A key has two rows only if a list of ends was lost.
+        stored = pages.read(TABLE_ROWS, [*_ROW, "load"])
+        self.stored = stored.sort("load").unique(_ROW, keep="last")
+        self._held = self.stored.select(_ROW)
+        self._parts: list[Part] = []
+
+    def add(self, rows: pl.DataFrame) -> None:
+        if len(self._held):
+            rows = rows.join(self._held, _ROW, "anti", maintain_order="left")
+        self._parts += self._writer.add(TABLE_ROWS, rows)
+        self._held = pl.concat([self._held, rows.select(_ROW)])
+
+    def written(self, contents: pl.DataFrame) -> Written:
+        """The stored rows stay that these tables have."""
+        if self.stored.is_empty():
+            return Written(self._parts, self.stored)
+        return Written(self._parts, self.stored.join(_rows_of(contents), _ROW, "semi"))
+
+
+def _rows_of(contents: pl.DataFrame) -> pl.DataFrame:
+    return contents.select("page_id", row_id="row_ids").explode("row_id")
+
+
 def with_stored(
     pages: PageSlice,
     contents: pl.DataFrame,
-    rows: pl.DataFrame,
+    stored_rows: pl.DataFrame,
     kept: pl.DataFrame,
     unread: Mapping[Source, Appearance],
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """New tables and rows, with the stored ones that stay: also those that have no wikitext."""
+) -> pl.DataFrame:
+    """New tables, with the stored ones that stay: also those that have no wikitext."""
     if kept.is_empty() and not unread:
-        return contents, rows
+        return contents
     stored, on = pages.read(EXTRACTED_TABLES), ["page_id", "content_id"]
     of_kept = kept.select("page_id", "made").explode("made").unnest("made")
     of_unread = _appearances(unread).select("page_id", content_id="source_id", first="revision_id")
@@ -53,14 +77,11 @@ def with_stored(
         revision_id="first",
     )
     staying = pl.concat([stored.join(of_kept, on, "semi"), without_text.drop("first")])
-    used = staying.select("page_id", row_id="row_ids").explode("row_id")
-    old_rows = pages.read(TABLE_ROWS).join(used, used.columns, "semi")
-    whole = used.join(old_rows, used.columns, "anti").drop_nulls()
-    if len(whole):  # Only after a file of cells without wikitext was lost.
-        lost = pl.col("row_ids").list.eval(pl.element().is_in(whole["row_id"].implode()))
+    missing = _rows_of(staying).join(stored_rows, _ROW, "anti").drop_nulls()
+    if len(missing):  # Only after a file of cells without wikitext was lost.
+        lost = pl.col("row_ids").list.eval(pl.element().is_in(missing["row_id"].implode()))
         staying = staying.filter(~lost.list.any())
-    all_rows = pl.concat([old_rows, rows]).unique(TABLE_ROWS.key, maintain_order=True)
-    return pl.concat([staying, contents]), all_rows
+    return pl.concat([staying, contents])
 
 
 def rejected(

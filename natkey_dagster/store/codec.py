@@ -1,7 +1,8 @@
 """Stored columns as named tuples again, field by field. `Dataset.frame` goes the other way."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, starmap
+from functools import partial
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import polars as pl
@@ -11,7 +12,7 @@ T = TypeVar("T")
 
 def records(frame: pl.DataFrame, record: type[T]) -> Iterator[T]:
     """One named tuple for each row, from the columns that its fields name."""
-    return starmap(record, frame.select(_fields(record)).iter_rows())
+    return map(partial(tuple.__new__, record), frame.select(_fields(record)).iter_rows())
 
 
 def nested(lists: pl.Series, record: type[T]) -> list[list[T]]:

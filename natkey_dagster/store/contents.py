@@ -2,9 +2,9 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -33,20 +33,25 @@ _RECENT: Recent[int, Table] = Recent(200_000)
 
 
 class Encoder:
-    """Gathers tables. Those of a page mostly share their rows, and each row is stored once."""
+    """Gathers tables. Those of a page mostly share their rows, which go to `store` in batches."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: Callable[[pl.DataFrame], None]) -> None:
+        self._store = store
         self._contents: list[dict[str, Any]] = []
+        self._tables: list[tuple[int, Table]] = []
+        """With their digests. They keep their rows alive, so that no other takes a row's `id`."""
         self._rows: dict[int, dict[int, tuple[list[str], Marks]]] = defaultdict(dict)
         """By page and row id."""
         self._page_id: int | None = None
         self._id_of_cells: dict[int, int] = {}
+        self._row_count = self._stored_count = 0
 
     def add(self, page_id: int, content_id: int, first_seen: Moment, table: Table) -> None:
         if page_id != self._page_id:
             self._page_id, self._id_of_cells = page_id, {}
         markup = table.markup or [_plain(table.width)] * len(table.rows)
         row_ids, rows, known = array("Q"), self._rows[page_id], self._id_of_cells
+        self._row_count -= len(rows)
         for cells, marks in zip(table.rows, markup, strict=True):
             row_id = known.get(id(cells))
             if row_id is None or rows[row_id][1] is not marks:
@@ -55,32 +60,34 @@ class Encoder:
                 )
                 rows[row_id] = cells, marks
             row_ids.append(row_id)
+        self._row_count += len(rows)
         described = {name: getattr(table, name) for name in _DESCRIBED}
         digest = xxh3_64_intdigest(row_ids.tobytes(), fingerprint(repr(described)))
         self._contents.append(
             {"page_id": page_id, "content_id": content_id, **first_seen._asdict(), **described}
-            | {"row_count": len(row_ids), "row_ids": np.asarray(row_ids), "digest": digest}
-            # This also keeps the rows alive, so that no other takes their ids.
-            | {"reader": 1, "table": Table(table.rows, markup=markup, **described)}
+            | {"row_count": len(row_ids), "row_ids": np.asarray(row_ids)}
+            | {"reader": 1, "digest": digest}
         )
+        self._tables.append((digest, Table(table.rows, markup=markup, **described)))
+        if self._row_count > self._stored_count + ROWS_AT_ONCE:
+            self._store_rows()
 
-    def frames(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The rows of `extracted_tables` and of `table_rows`. The encoder is spent afterwards."""
-        self._id_of_cells.clear()
-        _RECENT.make_room(sum(map(len, self._rows.values())))
-        _RECENT.update({each["digest"]: each["table"] for each in self._contents})
-        rows = (
-            (page_id, row_id, *row)
-            for page_id in list(self._rows)
-            for row_id, row in self._rows.pop(page_id).items()
-        )
-        frames = [TABLE_ROWS.frame()]
-        while some := list(islice(rows, ROWS_AT_ONCE)):
-            page_ids, row_ids, cells, marks = zip(*some, strict=True)
+    def finish(self) -> pl.DataFrame:
+        """The rows of `extracted_tables`."""
+        self._store_rows()
+        _RECENT.make_room(self._row_count)
+        _RECENT.update(self._tables)
+        return EXTRACTED_TABLES.frame(self._contents)
+
+    def _store_rows(self) -> None:
+        rows = [(page, at, *row) for page, own in self._rows.items() for at, row in own.items()]
+        self._rows.clear()
+        self._id_of_cells, self._stored_count = {}, self._row_count
+        if rows:
+            page_ids, row_ids, cells, marks = zip(*rows, strict=True)
             columns = {"page_id": page_ids, "row_id": row_ids, "cells": cells}
             table = pa.table(columns | {"markup": _markup_array(marks)}, schema=TABLE_ROWS.schema)
-            frames.append(pl.DataFrame(table))
-        return EXTRACTED_TABLES.frame(self._contents), pl.concat(frames[1:] or frames)
+            self._store(pl.DataFrame(table))
 
 
 @cache

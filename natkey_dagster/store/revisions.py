@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import polars as pl
 
-from natkey_dagster.histories.extraction import Extractor, Made, restored_revisions
+from natkey_dagster.histories.extraction import Extractor, Made, Snapshot, restored_revisions
 from natkey_dagster.histories.sources import Moment, ScannedRevision, SourcePlace
 from natkey_dagster.store.catalogue.tables import SNAPSHOTS
 from natkey_dagster.store.codec import nested
@@ -47,8 +49,8 @@ def page_revisions(stored: pl.DataFrame) -> dict[int, PageRevisions]:
     repeating = readable.filter(
         pl.col("checksum").is_duplicated().over("page_id").any().over("page_id")
     )
-    for (page_id,), rows in repeating.select(*_ORDER, "checksum").group_by("page_id"):
-        pages[page_id].restores.update(restored_revisions(rows.drop("page_id").iter_rows()))
+    for page_id, rows in groupby(repeating.select(*_ORDER, "checksum").iter_rows(), itemgetter(0)):
+        pages[page_id].restores.update(restored_revisions(row[1:] for row in rows))
 
     former = stored.filter(~pl.col("has_sources")).join(turns.filter("has_sources"), _ORDER, "semi")
     for page_id, revision_id, places in former.select(
@@ -72,8 +74,8 @@ def snapshots_of(
         shown: list[tuple[int, str]] = []
         for each in extractor.snapshots(turns, by_page[page_id], restores, former):
             if shown != (shown := [(t.content_id, t.section) for t in each.placements]):
-                rows.append({"page_id": page_id, **each.moment._asdict(), **each._asdict()})
-    return SNAPSHOTS.frame(rows)
+                rows.append((page_id, *each.moment, *each[1:]))
+    return SNAPSHOTS.frame(rows, ["page_id", *Moment._fields, *Snapshot._fields[1:]])
 
 
 class _Made(dict[int, Sequence[Made]]):

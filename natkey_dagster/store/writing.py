@@ -54,14 +54,17 @@ class Writer:
             same = kept.select(*dataset.key, "load").collect().lazy()
             ended = without(old.lazy(), same, [*dataset.key, "load"]).collect()
             new = without(new.lazy(), same, dataset.key).collect()
+        return [*self._add(dataset, new), *self.end(dataset, ended)]
+
+    def end(self, dataset: Dataset, ended: pl.DataFrame) -> list[Part]:
+        """List the current rows with these keys and `load`s as ended."""
+        if ended.is_empty():
+            return []
         ends = ended.select(
             *dataset.key, wiki=pl.lit(self.wiki), load="load", until=self._since(dataset)
         )
         ends = ends.sort("page_id", *(name for name in dataset.key[1:] if _is_flat(ends[name])))
-        return [
-            *self._add(dataset, new),
-            *self.lake.write(dataset.name, self.wiki, ends, self.load, is_ends=True),
-        ]
+        return self.lake.write(dataset.name, self.wiki, ends, self.load, is_ends=True)
 
     def _add(self, dataset: Dataset, rows: pl.DataFrame) -> list[Part]:
         if rows.is_empty():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -23,7 +24,17 @@ from natkey_dagster.store.writing import Rows, Writer
 MAX_FAILURES = 25
 """With failures on more pages of one slice, the fault is not theirs, and the run stops."""
 
-Results = Mapping[Dataset, Rows]
+
+class Written(NamedTuple):
+    """What a stage may return for a dataset whose key is a hash of the row, to spare memory."""
+
+    parts: list[Part]
+    """The new rows, which it has written itself."""
+    staying: pl.DataFrame
+    """The key and `load` of the stored rows that stay."""
+
+
+Results = Mapping[Dataset, Rows | Written]
 Compute = Callable[["PageSlice"], Results]
 
 
@@ -104,9 +115,17 @@ class Work:
                 kept = failures.remove(is_erased)
                 pages = pages.narrowed(pages.scope.join(kept, self.unit, "anti"))
         for dataset in self.outputs:
-            frames = [dataset.typed(each[dataset]) for each in results] or [dataset.frame()]
-            parts += pages.replace(dataset, pl.concat(frames, how="diagonal_relaxed"))
+            parts += _store(pages, dataset, [each[dataset] for each in results])
         return parts
+
+
+def _store(pages: PageSlice, dataset: Dataset, results: list[Any]) -> list[Part]:
+    if results and isinstance(results[0], Written):
+        staying = pl.concat([each.staying for each in results])
+        ended = pages.read(dataset, staying.columns).join(staying, staying.columns, "anti")
+        return [*chain(*(each.parts for each in results)), *pages.writer.end(dataset, ended)]
+    frames = [*map(dataset.typed, results)] or [dataset.frame()]
+    return pages.replace(dataset, pl.concat(frames, how="diagonal_relaxed"))
 
 
 def work_through(

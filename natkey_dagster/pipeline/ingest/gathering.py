@@ -2,12 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import polars as pl
 
 from natkey_dagster.dumps.export import Page
-from natkey_dagster.histories.sources import NOTHING_KNOWN, Known, PageSources, SourcePlace
+from natkey_dagster.histories.sources import (
+    NOTHING_KNOWN,
+    Known,
+    PageSources,
+    ScannedRevision,
+    SourcePlace,
+)
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.sources import (
     PARAGRAPHS,
@@ -25,6 +33,8 @@ from natkey_dagster.templates.pages import canonical_title, is_transcludable
 
 CHARACTERS_PER_PAGE = 400
 Record = dict[str, Any]
+_REVISION_FIELDS = ("page_id", "has_sources", "layout", *ScannedRevision._fields)
+_source_and_heading = attrgetter("source_id", "heading")
 
 
 class Gathered:
@@ -77,7 +87,7 @@ class Gathered:
         pages = sorted(self._articles.values(), key=lambda page: page.id)
         sightings = [*map(_sighting, pages), *(o | {"revision_ids": ()} for o in self._others)]
         yield SIGHTINGS, SIGHTINGS.frame(sightings).with_columns(in_increment=self._in_increment)
-        yield REVISIONS, REVISIONS.frame(each for page in pages for each in _revisions(page))
+        yield REVISIONS, REVISIONS.frame(chain(*map(_revisions, pages)), _REVISION_FIELDS)
         yield TABLE_SOURCES, _texts(TABLE_SOURCES, {page.id: page.sources for page in pages})
         yield PARAGRAPHS, _texts(PARAGRAPHS, {page.id: page.paragraphs for page in pages})
         if self._templates:
@@ -99,15 +109,17 @@ def _sighting(page: PageSources) -> Record:
     }
 
 
-def _revisions(page: PageSources) -> Iterator[Record]:
+def _revisions(page: PageSources) -> Iterator[tuple[Any, ...]]:
+    """With the fields in `_REVISION_FIELDS`."""
     places: tuple[SourcePlace, ...] = ()
-    common = {"page_id": page.id, "has_sources": True, "layout": 0}
+    layout: list[tuple[int, str]] = []
+    layout_id = 0
     for revision in page.revisions:
         if revision.places is not places:
             places = revision.places
-            layout = [(each.source_id, each.heading) for each in places]
-            common["layout"] = fingerprint(repr(layout)) if layout else 0
-        yield dict(zip(revision._fields, revision, strict=True), **common)
+            if layout != (layout := [*map(_source_and_heading, places)]):
+                layout_id = fingerprint(repr(layout)) if layout else 0
+        yield page.id, True, layout_id, *revision
 
 
 def _texts(dataset: Dataset, by_page: Mapping[int, Mapping[int, str]]) -> pl.DataFrame:

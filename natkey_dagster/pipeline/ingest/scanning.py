@@ -26,7 +26,7 @@ from natkey_dagster.store.writing import Writer
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.templates.titles import MODULES, TEMPLATES
 
-HELD_AT_ONCE = 48_000_000
+HELD_AT_ONCE = 20_000_000
 """Characters that a worker gathers before it writes them."""
 PARCEL_SIZES = (16 << 20, 64 << 20)
 """Bytes of XML in one task. A smaller one is not worth a worker; a larger one delays the end."""

@@ -22,7 +22,7 @@ from natkey_dagster.pipeline.engine.context import TABLE_WEIGHT, Pagewise, Stage
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
 from natkey_dagster.pipeline.engine.stage import Stage, Versions
 from natkey_dagster.pipeline.ingest.sites import dialect_of_wiki, dialect_versions
-from natkey_dagster.pipeline.readings import rejected, with_stored
+from natkey_dagster.pipeline.readings import NewRows, rejected, with_stored
 from natkey_dagster.store.catalogue.pages import PAGE_TITLES, WIKI_TEMPLATES
 from natkey_dagster.store.catalogue.sources import PARAGRAPHS, REVISIONS, TABLE_SOURCES
 from natkey_dagster.store.catalogue.tables import (
@@ -98,8 +98,8 @@ def _extract(reader: _Reader, pages: PageSlice) -> Results:
         for source_id, seen in first_appearances(page.turns).items()
     }
     stamps = {
-        source: fingerprint(repr((reader.version, titles.get(source[0]), seen)))
-        for source, seen in first.items()
+        source: fingerprint(repr((reader.version, titles.get(source[0]), *moment, *place)))
+        for source, (moment, place) in first.items()
     }
     kept = _still_right(pages.read(READINGS), stamps, reader.changed_templates)
     made: dict[Source, Any] = dict(
@@ -112,7 +112,8 @@ def _extract(reader: _Reader, pages: PageSlice) -> Results:
         for source, seen in first.items()
         if source not in made and seen.place.before is not None
     }
-    encoder, readings = Encoder(), []
+    rows = NewRows(pages)
+    encoder, readings = Encoder(rows.add), []
     for source, found in _read(pages, extractor, wanted, titles):
         made[source] = found.made
         readings.append(_reading(source, stamps[source], found))
@@ -121,10 +122,10 @@ def _extract(reader: _Reader, pages: PageSlice) -> Results:
     all_readings = pl.concat([kept, READINGS.frame(readings)])
 
     unread = {source: first[source] for source in first.keys() - made.keys()}
-    contents, rows = with_stored(pages, *encoder.frames(), kept, unread)
+    contents = with_stored(pages, encoder.finish(), rows.stored, kept, unread)
     return {
         EXTRACTED_TABLES: contents,
-        TABLE_ROWS: rows,
+        TABLE_ROWS: rows.written(contents),
         READINGS: all_readings,
         SNAPSHOTS: snapshots_of(revisions, made, extractor),
         REJECTED: rejected(pages, stored, first, all_readings, unread, contents),
@@ -151,7 +152,7 @@ def _read(
     paragraphs = dict(pages.files.read(PARAGRAPHS, columns, page_ids, _among(around)).iter_rows())
     is_wanted = _among({source_id for _, source_id in wanted})
     for texts in pages.files.frames(TABLE_SOURCES, ["page_id", *columns], page_ids, is_wanted):
-        for page_id, source_id, text in texts.iter_rows():
+        for page_id, source_id, text in texts.iter_rows(buffer_size=32):
             if seen := wanted.pop((page_id, source_id), None):
                 title = titles.get(page_id, "")
                 yield (page_id, source_id), extractor.extract(text, seen, title, paragraphs)
