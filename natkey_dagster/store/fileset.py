@@ -10,9 +10,11 @@ import polars as pl
 
 from natkey_dagster.batches import batches
 from natkey_dagster.store.catalogue.dataset import Dataset
-from natkey_dagster.store.lake import FILE_SIZE, Lake, PageRange, Part
+from natkey_dagster.store.lake import FILE_SIZE, ROW_GROUP_SIZE, Lake, PageRange, Part
 
 ALL_PAGES = PageRange()
+FEW_ROWS = 0.1
+"""As a share of those in the files that are read."""
 Pages = Collection[int] | pl.Series | None
 
 
@@ -95,7 +97,7 @@ class FileSet:
             if ends is not None and len(ends):
                 rows = without(rows, ends.lazy(), [*dataset.key, "load"])
             if len(frame := rows.select(columns or _declared(with_load)).collect()):
-                yield frame
+                yield _detached(frame, group)
 
     def stored(
         self,
@@ -145,6 +147,12 @@ def ranges_from(starts: Sequence[int]) -> list[PageRange]:
     """Ranges that begin at these ascending ids. The last is open-ended."""
     ends = [*(start - 1 for start in starts[1:]), ALL_PAGES.last]
     return [PageRange(first, last) for first, last in zip(starts, ends, strict=True)]
+
+
+def _detached(rows: pl.DataFrame, parts: Sequence[Part]) -> pl.DataFrame:
+    """A few rows of large files are copied: their texts would keep whole row groups in memory."""
+    is_few = len(rows) < FEW_ROWS * sum(part.rows for part in parts if part.size > ROW_GROUP_SIZE)
+    return pl.DataFrame(rows.to_arrow()) if is_few else rows
 
 
 def _declared(with_load: bool) -> pl.Expr:
