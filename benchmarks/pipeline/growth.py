@@ -10,21 +10,28 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable
+from itertools import count, cycle, islice, starmap
 from pathlib import Path
 from statistics import mean, median
 
 import natkey_dagster as natkey
 from benchmarks.data import DATA
-from benchmarks.pipeline.inputs import CACHE, as_pages, edited, written
+from benchmarks.pipeline.inputs import CACHE, FIRST_LINK, LAST_CELL, as_pages, edited, written
 from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
 from natkey_dagster.dumps.export import Page, read_pages
+from natkey_dagster.pipeline.ingest.dates import DAY
+from natkey_dagster.pipeline.summary import summarize
+from natkey_dagster.store.home import Home
 
 TABLES = DATA / "relations" / "wikipedia-tables.jsonl.gz"
 TABLES_PER_FILE = 25_000
 FIRST_DAY = datetime.date(2025, 1, 1)
-LOOKUPS = [f"FROM {view} WHERE page_title = 'Page 7'" for view in ("current_keys", "row_changes")]
+EDITED = 12
+"""The page that is edited alone. Its first link is in its table's key."""
+MANY = 3_000
+"""Pages of one increment, spread evenly over the home."""
+LOOKED_UP = ("current_keys", "row_changes")
 
 
 def _cpu(work: Callable[[], object]) -> float:
@@ -33,46 +40,61 @@ def _cpu(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def _load(home: Path, page: Page, day: int) -> float:
-    """The CPU seconds of a day that edits the page's first table."""
+def _load(home: Path, day: int, pages: Iterable[Page], as_command: bool = False) -> float:
+    """The CPU seconds of a day's increment."""
     with tempfile.TemporaryDirectory() as scratch:
-        path = written(Path(scratch, "increment.xml"), [edited(page, day)])
-        date = FIRST_DAY + datetime.timedelta(day)
+        path, date = written(Path(scratch, "increment.xml"), pages), FIRST_DAY + DAY * day
+        if as_command:
+            return measure(*NATKEY, "run", path, "--date", date, "--home", home).cpu
         return _cpu(lambda: natkey.run(path, home=home, wiki="benchwiki", date=date, workers=1))
 
 
-def increments(home: str) -> None:
-    """In a process of its own, which one load has warmed up."""
-    page = next(islice(as_pages(TABLES, 7), 6, None))
-    seconds = [_load(Path(home), page, day) for day in range(1, 5)][1:]
+def increments(folder: str) -> None:
+    """Later days of a home that `size` made, in a process that one load has warmed up."""
+    home, (held,) = Path(folder), summarize(Home.at(folder))
+    days = count((held.date - FIRST_DAY).days + 1)
+    (page,) = as_pages(TABLES, range(EDITED - 1, EDITED))
 
-    def look_up(statement: str) -> float:
+    def one_edit(before: str, as_command: bool = False) -> float:
+        loads = (_load(home, day, [edited(page, day, before)], as_command) for day in days)
+        return median(islice(loads, 5))
+
+    def look_up(view: str) -> float:
         with natkey.connect(home) as database:
+            statement = f"FROM {view} WHERE page_title = '{page.title}'"
             return _cpu(lambda: database.execute(statement).fetchall())
 
-    print(json.dumps([median(seconds), *(min(map(look_up, [each] * 3)) for each in LOOKUPS)]))
+    one_edit(FIRST_LINK)
+    costs = [one_edit(LAST_CELL), one_edit(FIRST_LINK), one_edit(LAST_CELL, as_command=True)]
+    spread, day = as_pages(TABLES, range(0, held.pages, -(-held.pages // MANY))), next(days)
+    places = cycle([LAST_CELL, FIRST_LINK])
+    costs.append(_load(home, day, (edited(each, day, next(places)) for each in spread)))
+    print(json.dumps(costs + [median(map(look_up, [view] * 3)) for view in LOOKED_UP]))
 
 
 def size(*counts: str) -> None:
     """Nothing repeats and every page has a table, which is the most work for each byte."""
+    homes = {int(each): CACHE / f"home-{each}" for each in counts or (3_000, 50_000, 300_000)}
 
-    def rows() -> Iterator[list[object]]:
-        for count in map(int, counts or (3_000, 50_000, 300_000)):
-            pages, home = as_pages(TABLES, count), CACHE / f"home-{count}"
-            files = [
-                written(CACHE / f"dense-{count}" / f"{at}.xml", islice(pages, TABLES_PER_FILE))
-                for at in range(0, count, TABLES_PER_FILE)
-            ]
-            shutil.rmtree(home, ignore_errors=True)
-            cost = measure(*NATKEY, "run", *files, "--date", FIRST_DAY, "--home", home)
-            stored = _bytes(home / "data")
-            later = module("growth", "increments", home).report
-            first = [cost.cpu, cost.wall, 1000 * cost.cpu / count, round(cost.megabytes)]
-            yield [f"{count:,}", *first, round(stored / count), *later]
+    def first_load(tables: int, home: Path) -> list[object]:
+        pages = as_pages(TABLES, range(tables))
+        files = [
+            written(CACHE / f"dense-{tables}" / f"{at}.xml", islice(pages, TABLES_PER_FILE))
+            for at in range(0, tables, TABLES_PER_FILE)
+        ]
+        shutil.rmtree(home, ignore_errors=True)
+        cost = measure(*NATKEY, "run", *files, "--date", FIRST_DAY, "--home", home)
+        each = [1000 * cost.cpu / tables, round(_bytes(home / "data") / tables)]
+        return [f"{tables:,}", cost.cpu, cost.wall, round(cost.megabytes), *each]
 
-    header = ["tables", "CPU", "wall", "CPU ms a table", "MB", "bytes a table"]
-    header += ["one edited table, CPU", "a page's keys", "its changes"]
-    print_table("`natkey run` on pages of one table each", header, rows())
+    header = ["tables", "CPU", "wall", "MB", "CPU ms a table", "bytes a table"]
+    print_table(
+        "`natkey run` on pages of one table each", header, starmap(first_load, homes.items())
+    )
+    header = ["tables", "one edited cell", "one in a key", "one, as a command"]
+    header += [f"{MANY:,} edited tables", "a page's keys", "its changes"]
+    rows = ([f"{n:,}", *module("growth", "increments", home).report] for n, home in homes.items())
+    print_table("Later loads and queries, CPU seconds", header, rows)
 
 
 def age(days: str = "365") -> None:
@@ -86,7 +108,8 @@ def age(days: str = "365") -> None:
         costs = []
         for day in range(1, int(days) + 1):
             before = set((home / "data").rglob("*.parquet"))
-            seconds, after = _load(home, page, day), set((home / "data").rglob("*.parquet"))
+            seconds = _load(home, day, [edited(page, day)])
+            after = set((home / "data").rglob("*.parquet"))
             written_bytes = sum(path.stat().st_size for path in after - before)
             costs.append((seconds, written_bytes, _bytes(home / "data"), len(after)))
 

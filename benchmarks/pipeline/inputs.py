@@ -17,6 +17,7 @@ from natkey_dagster.tables.files import read_file
 CACHE = Path(".bench")
 """Keeps made-up dumps, which take minutes to compress."""
 IDS_PER_WIKI = 10**8
+LAST_CELL, FIRST_LINK = "\n|}", "]]"
 _LZMA = [{"id": py7zr.FILTER_LZMA, "preset": 3}]
 _TABLE = re.compile(r"\{\|.*?(?:\n\|\}|\Z)|<table.*?(?:</table>|\Z)", re.S | re.I)
 
@@ -30,13 +31,13 @@ def merged(paths: Sequence[Path]) -> Iterator[Page]:
             yield page._replace(id=page.id + shift, revisions=revisions)
 
 
-def as_pages(path: Path, number: int) -> Iterator[Page]:
-    """So many pages of one table each, going round a file's tables as often as that takes.
+def as_pages(path: Path, places: range) -> Iterator[Page]:
+    """Pages of one table each, going round a file's tables as often as it takes to reach these.
 
     Short capitalized cells become links. Each round gives those a word of its own.
     """
-    tables = [(table.column_names, table.rows) for table in islice(read_file(path), number)]
-    for at in range(number):
+    tables = [(table.column_names, table.rows) for table in islice(read_file(path), places.stop)]
+    for at in places:
         turn, (names, rows) = at // len(tables), tables[at % len(tables)]
         word = f" {''.join(chr(97 + int(digit)) for digit in str(turn)).title()}ia" if turn else ""
         lines = [f"This is page {at + 1}.", "{|", "! " + " !! ".join(names)]
@@ -46,12 +47,11 @@ def as_pages(path: Path, number: int) -> Iterator[Page]:
         yield Page(at + 1, f"Page {at + 1}", 0, [Revision(at + 1, 0, "\n".join([*lines, "|}"]))])
 
 
-def edited(page: Page, number: int) -> Page:
-    """The page with a later revision, in which the last cell of its first table says `number`."""
+def edited(page: Page, number: int, before: str = LAST_CELL) -> Page:
+    """The page with a later revision, which has `number` at the end of a cell."""
     last = page.revisions[-1]
-    above, end, below = (last.text or "").partition("\n|}")
-    text = f"{above} {number}{end}{below}"
-    later = Revision(10**9 + number, last.timestamp + 86_400 * number, text)
+    text = (last.text or "").replace(before, f" {number}{before}", 1)
+    later = Revision(10**9 * number + page.id, last.timestamp + 86_400 * number, text)
     return page._replace(revisions=[later])
 
 
