@@ -27,21 +27,21 @@ class Cost(NamedTuple):
         return json.loads(self.output.splitlines()[-1])
 
 
-def measure(*command: object, repeats: int = 1) -> Cost:
-    """The run with the least CPU time. Every library is held to one thread."""
-    return min(_once(list(map(str, command))) for _ in range(repeats))
+def measure(*command: object, repeats: int = 1, one_thread: bool = True) -> Cost:
+    """The run with the least CPU time. Without `one_thread`, libraries have their defaults."""
+    inherited = {name: value for name, value in os.environ.items() if name not in ONE_THREAD}
+    environment = inherited | (ONE_THREAD if one_thread else {})
+    return min(_once(list(map(str, command)), environment) for _ in range(repeats))
 
 
-def module(name: str, *arguments: object, repeats: int = 1) -> Cost:
-    return measure(sys.executable, "-m", f"benchmarks.pipeline.{name}", *arguments, repeats=repeats)
+def module(name: str, *arguments: object, **options: Any) -> Cost:
+    return measure(sys.executable, "-m", f"benchmarks.pipeline.{name}", *arguments, **options)
 
 
-def _once(command: list[str]) -> Cost:
+def _once(command: list[str], environment: dict[str, str]) -> Cost:
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
         start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdout=output, stderr=messages, env=os.environ | ONE_THREAD
-        )
+        process = subprocess.Popen(command, stdout=output, stderr=messages, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         output.seek(0)

@@ -2,19 +2,25 @@
 
 python -m benchmarks.pipeline.speed [SECTION...]
 
-The sections are history, interfaces, current, start, scale and unfiltered.
+The sections are history, interfaces, current, start, workers, scale and unfiltered.
 """
 
+import compileall
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
 from benchmarks.data import DATA
 from benchmarks.pipeline.inputs import CACHE, compressed, merged, only, with_prose, written
 from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
+from benchmarks.pipeline.whole import INTERFACES
 from natkey_dagster.dumps.export import read_pages
+from natkey_dagster.pipeline.engine.stage import PACKAGE
+from natkey_dagster.sample import DUMP
 
 HISTORIES = [
     "enwiki-history-excerpt.xml.bz2",
@@ -76,6 +82,7 @@ def current(dumps: Path) -> None:
 
 
 def start(dumps: Path) -> None:
+    compileall.compile_dir(PACKAGE, quiet=1)  # As in an installed package.
     small = CACHE / "small.csv"
     small.write_text("Lake,Depth\nMere,4\nTarn,7\nPool,7\n")
     commands = {
@@ -88,14 +95,39 @@ def start(dumps: Path) -> None:
         "natkey --help": (*NATKEY, "--help"),
     }
     costs = {name: measure(*command, repeats=5) for name, command in commands.items()}
+    for name, interface in {"natkey run": "cli", "natkey.run": "python"}.items():
+        costs[f"{name} on the sample, in a new home"] = module("whole", interface, DUMP, repeats=5)
     base = next(iter(costs.values())).cpu
     rows = ([name, cost.cpu, cost.wall, cost.cpu / base] for name, cost in costs.items())
     print_table("Start-up, the best of five", ["command", "CPU", "wall", "CPU ratio"], rows)
 
 
-def scale(dumps: Path) -> None:
+def _merged_wikis(dumps: Path) -> tuple[list[Path], Path]:
     sources = [dumps / "history" / f"{wiki}wiki-history.xml.xz" for wiki in MERGED]
-    whole = written(CACHE / "whole.xml.bz2", merged(sources))
+    return sources, written(CACHE / "whole.xml.bz2", merged(sources))
+
+
+def workers(dumps: Path) -> None:
+    """Whole runs against one worker with one thread. Wall time needs a quiet machine."""
+    _, large = _merged_wikis(dumps)
+    small = [dumps / "history" / f"{wiki}wiki-history.xml.xz" for wiki in ("gan", "gag")]
+
+    def rows() -> Iterator[list[object]]:
+        for path, interface in product([large, *small], INTERFACES):
+            run = partial(module, "whole", interface, path)
+            one, others = run(1), {"default": run(one_thread=False)}
+            if (path, interface) == (large, "cli"):
+                others["2 workers"] = run(2)
+            for name, cost in others.items():
+                ratios = [cost.cpu / one.cpu, one.wall / cost.wall]
+                yield [path.name, interface, one.cpu, one.wall, name, *ratios]
+
+    header = ["dump", "interface", "one worker's CPU", "its wall", "against"]
+    print_table("Workers, start-up included", [*header, "times the CPU", "times sooner"], rows())
+
+
+def scale(dumps: Path) -> None:
+    sources, whole = _merged_wikis(dumps)
     tenth = written(CACHE / "tenth.xml.bz2", only(merged(sources), lambda p, _: p.id % 10 == 0))
     times = sorted(each.timestamp for page in read_pages(whole) for each in page.revisions)
     cut = times[len(times) * 99 // 100]
@@ -105,16 +137,6 @@ def scale(dumps: Path) -> None:
     )
 
     with tempfile.TemporaryDirectory() as scratch:
-        costs = [
-            measure(*NATKEY, "run", whole, "--workers", count, "--home", f"{scratch}/{count}")
-            for count in (1, 2)
-        ]
-        rows = [
-            [count, cost.cpu, cost.wall, costs[0].wall / cost.wall, round(cost.megabytes)]
-            for count, cost in enumerate(costs, 1)
-        ]
-        header = ["workers", "CPU", "wall", "speed-up", "MB of the largest process"]
-        print_table(f"`natkey run` on {len(times):,} revisions, start-up included", header, rows)
         module("timed", "python", old, f"{scratch}/old")
         seconds = {
             "all of it": module("timed", "python", whole),
@@ -147,7 +169,7 @@ def unfiltered(dumps: Path) -> None:
 
 def main(*names: str) -> None:
     CACHE.mkdir(exist_ok=True)
-    for section in (history, interfaces, current, start, scale, unfiltered):
+    for section in (history, interfaces, current, start, workers, scale, unfiltered):
         if not names or section.__name__ in names:
             section(DATA / "dumps")
 

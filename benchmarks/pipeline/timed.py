@@ -39,15 +39,16 @@ def command(*arguments: object) -> None:
             raise
 
 
-def python(dump: Path, home: Path, date: str) -> None:
-    natkey.run(dump, home=home, wiki=WIKI, date=date, workers=1)
+def python(dump: Path, home: Path, date: str, workers: int | None = 1) -> None:
+    natkey.run(dump, home=home, wiki=WIKI, date=date, workers=workers)
 
 
-def cli(dump: Path, home: Path, date: str) -> None:
-    command("run", dump, "--home", home, "--wiki", WIKI, "--date", date, "--workers", 1)
+def cli(dump: Path, home: Path, date: str, workers: int | None = 1) -> None:
+    count = ("--workers", workers) if workers else ()
+    command("run", dump, "--home", home, "--wiki", WIKI, "--date", date, *count)
 
 
-def dagster(dump: Path, home: Path, date: str) -> None:
+def dagster(dump: Path, home: Path, date: str, workers: int | None = 1) -> None:
     """The job that the UI and the sensor launch."""
     import dagster as dg
 
@@ -58,7 +59,7 @@ def dagster(dump: Path, home: Path, date: str) -> None:
     settings = {
         "home": {"path": str(home)},
         "dump": {"paths": [str(dump)]},
-        "workers": {"count": 1},
+        "workers": {"count": workers},
     }
     config = {"resources": {name: {"config": each} for name, each in settings.items()}}
     with dg.DagsterInstance.from_config(str(instance_folder(Home.at(home)))) as instance:
