@@ -4,7 +4,8 @@ import datetime
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Annotated, Any
 
 import typer
@@ -19,6 +20,7 @@ Record = dict[str, Any]
 HEADER = ("time (UTC)", "revision", "key", "change", "note")
 COMMENT_WIDTH = 80
 
+_PLACE = ("page_title", "section", "caption")
 _LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 
 
@@ -48,17 +50,17 @@ def changes(
     with connect(Home.at(home)) as database:
         for found in find_pages(database, page, wiki):
             if moment:
-                records = list(tables_at(database, found, moment))
+                records = tables_at(database, found, moment)
                 lack = f"no tables on {as_of}"
             else:
-                records = list(changes_of(database, found, reverted))
+                records = changes_of(database, found, reverted)
                 lack = "no row changes: it has had no data table"
-            if not records:
+            if (first := next(records, None)) is None:
                 say(f"{page!r} in {found.wiki} has {lack}.")
             elif output is Format.jsonl:
-                _print_records(records)
+                _print_records(chain([first], records))
             else:
-                (_print_tables if moment else _print_changes)(records)
+                (_print_tables if moment else _print_changes)(chain([first], records))
 
 
 def _print_records(records: Iterable[Record]) -> None:
@@ -74,19 +76,18 @@ def _print_records(records: Iterable[Record]) -> None:
 def _print_tables(tables: Iterable[Record]) -> None:
     for table in tables:
         since = f"since revision {table['revision_id']} of {table['valid_from']}"
-        title = f"{_heading(table, table['id'])}, {since}"
+        title = f"{_heading(*itemgetter('id', *_PLACE)(table))}, {since}"
         print_grid(table["column_names"], table["rows"], title, table["key_columns"] or ())
 
 
 def _print_changes(records: Iterable[Record]) -> None:
-    for table_id, of_table in groupby(records, key=lambda record: record["table_id"]):
-        log = list(of_table)
-        print_grid(HEADER, _lines(log), _heading(log[0], table_id), [HEADER.index("key")])
+    for place, log in groupby(records, key=itemgetter("table_id", *_PLACE)):
+        print_grid(HEADER, _lines(log), _heading(*place), [HEADER.index("key")])
 
 
-def _heading(record: Record, table_id: str) -> str:
-    place = {name: record[name] for name in ("page_title", "section", "caption")}
-    return f"{heading(Table([], **place))} ({table_id})"
+def _heading(table_id: str, page_title: str, section: str, caption: str) -> str:
+    table = Table([], page_title=page_title, section=section, caption=caption)
+    return f"{heading(table)} ({table_id})"
 
 
 def _lines(log: Iterable[Record]) -> Iterator[tuple[object, ...]]:
