@@ -1,8 +1,6 @@
 """Read the tables in a file that is not a dump, compressed or not."""
 
-import codecs
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -10,6 +8,7 @@ from typing import BinaryIO
 from natkey_dagster.errors import InputError, LimitError
 from natkey_dagster.progress import say
 from natkey_dagster.tables.compression import DamagedError, content_suffix, open_binary
+from natkey_dagster.tables.decoding import decode
 from natkey_dagster.tables.delimited import read_delimited
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.formats import SAMPLE_BYTES, format_of
@@ -21,13 +20,12 @@ from natkey_dagster.tables.limits import (
     MAX_PAGE_CHARACTERS,
     check_limit,
 )
+from natkey_dagster.tables.sheets import has_unclear_header
 from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.page import read_wikitext
 from natkey_dagster.templates.pages import NO_TEMPLATES, WikiTemplates
 
 _STEP = 1 << 20
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[a-z][\xa5\xb3\xb9\xbe\xbf\xec\xfd][a-z]")
-"""Another script, or what would be such as ³ or ¿ within a word."""
 
 
 def read_file(
@@ -42,12 +40,16 @@ def read_file(
     with open_binary(path) as stream:
         start = stream.read(SAMPLE_BYTES)
     try:
-        tables = _read(
-            path, format_of(suffix, start), Path(name).stem, dialect or Dialect.of(), templates
-        )
+        format = format_of(suffix, start)
+        tables = _read(path, format, Path(name).stem, dialect or Dialect.of(), templates)
         for number, table in enumerate(tables, 1):
             if table.id is None:
                 table.id = f"{name}#{number}"
+            if format in ("csv", "tsv", "workbook") and has_unclear_header(table):
+                say(
+                    f"{table.id}: the row that begins {table.header[0][0][:40]!r} looks like the "
+                    "others, and is taken as the header. If it is a record, add a header above it."
+                )
             yield table
     except DamagedError:
         raise
@@ -69,11 +71,11 @@ def _read(
                 yield from read_json(io.TextIOWrapper(stream, encoding="utf-8-sig"))
             case "csv" | "tsv":
                 separator = "," if format == "csv" else "\t"
-                yield from filter(None, [read_delimited(_decode(_whole(stream), path), separator)])
+                yield from filter(None, [read_delimited(decode(_whole(stream), path), separator)])
             case "html":
                 from natkey_dagster.tables.html import read_html
 
-                yield from read_html(_decode(_whole(stream, MAX_HTML_BYTES), path, is_html=True))
+                yield from read_html(decode(_whole(stream, MAX_HTML_BYTES), path, is_html=True))
             case "workbook":
                 from natkey_dagster.tables.workbooks import read_workbook
 
@@ -101,19 +103,3 @@ def _refuse_bomb(path: Path) -> None:
         with open_binary(path) as stream:
             while part := stream.read(_STEP):
                 check_limit(size := size + len(part), limit, "bytes once decompressed")
-
-
-def _decode(data: bytes, path: Path, is_html: bool = False) -> str:
-    """Detection mistakes most Western files for Central European ones, so those come first."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return ""
-    declared = EncodingDetector.find_declared_encoding(data, is_html)
-    western = None if _NOT_WESTERN.search(data, 0, _STEP) else "windows-1252"
-    found = UnicodeDammit(data, user_encodings=[*filter(None, ["utf-8", declared, western])])
-    if found.unicode_markup is None:
-        raise InputError("not text in any known encoding; save it as UTF-8")
-    if not declared and "utf" not in (encoding := str(found.original_encoding)):
-        say(f"{path} is read as {encoding}. If its letters look wrong, save it as UTF-8.")
-    return found.unicode_markup

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise, zip_longest
 
+from natkey_dagster.tables.text_rows import MAX_COLUMNS, FirstRow, first_row_of
+
 _SHAPES = {
     "date": r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T]\d[\d:.+Z -]*+(?:[AP]M)?)?",
     "time": r"\d++:\d\d[\d:.]*+",
@@ -16,35 +18,36 @@ _SHAPE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SHAP
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:\.0)?")
 _WHOLE_NUMBER = re.compile(r"\d{1,9}")
 _MISSING = frozenset(["", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none", "\\n"])
-_MAX_COLUMNS = 500
 
 
-def is_record(first: list[str], rows: list[list[str]]) -> bool:
-    """True only on evidence: its values are of their columns' types, or come again in them."""
+def first_row(first: list[str], rows: list[list[str]]) -> FirstRow:
+    """A record only on evidence: its values have their columns' types or forms, or come again."""
     # The second row of a header often begins as the first does.
     rows = rows[1:] if len(rows) > 2 and rows[0][0] == first[0] else rows
-    others = [row[:_MAX_COLUMNS] for row in rows if row != first]
-    first = [text.strip() for text in first[:_MAX_COLUMNS]]
+    others = [row[:MAX_COLUMNS] for row in rows if row != first]
+    first = [text.strip() for text in first[:MAX_COLUMNS]]
     if not others or _counts_up(first, others[0]):
-        return False
+        return FirstRow.HEADER
     alike = years = repeated = 0
     columns = zip(first, zip_longest(*others, fillvalue=""), strict=False)
     for at, (text, column) in enumerate(columns):
         values = [value for cell in column if (value := cell.strip()).lower() not in _MISSING]
         if at == 0 and not text and len(values) == len(column):
-            return False  # The corner above row names.
+            return FirstRow.HEADER  # The corner above row names.
         if not values or text.lower() in _MISSING:
             continue
         shape, count = Counter(map(_shape, values)).most_common(1)[0]
         if not shape or count * 2 <= len(values):
             repeated += text in values
         elif _shape(text) != shape:
-            return False
+            return FirstRow.HEADER
         elif _YEAR.fullmatch(text) and not _are_years(values):
             years += 1
         else:
             alike += 1
-    return alike > years or (not years and repeated > 0 and repeated * 2 >= len(first))
+    if alike > years or (not years and repeated > 0 and repeated * 2 >= len(first)):
+        return FirstRow.RECORD
+    return FirstRow.HEADER if years else first_row_of(first, others)
 
 
 def _shape(text: str) -> str:

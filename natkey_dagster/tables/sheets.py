@@ -3,13 +3,15 @@
 import re
 from itertools import chain, islice, pairwise, zip_longest
 
-from natkey_dagster.tables.headerless import is_record
+from natkey_dagster.tables.headerless import first_row
 from natkey_dagster.tables.jsonl import from_texts
 from natkey_dagster.tables.row_roles import with_sums
 from natkey_dagster.tables.table import Table
+from natkey_dagster.tables.text_rows import FirstRow
 
 SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
+_NO_UNIT = " -–—"
 _NOTE = re.compile(r"[:：]|^[#*(©]| \S+ ")
 _FIGURE = re.compile(r"[-−+$€£.]*+\d")
 
@@ -17,7 +19,7 @@ _FIGURE = re.compile(r"[-−+$€£.]*+\d")
 def read_sheet(rows: list[list[str]], has_merged_cells: bool = False) -> Table:
     """Of rows that are not blank, the first full one is the header, unless it is like the rest."""
     top = titles = count_titles(rows)
-    if not is_record(rows[titles], rows[titles + 1 : titles + SAMPLE_ROWS]):
+    if first_row(rows[titles], rows[titles + 1 : titles + SAMPLE_ROWS]) != FirstRow.RECORD:
         top += 1
         while has_merged_cells and top + 1 < len(rows) and _has_groups(rows[titles:top]):
             top += 1
@@ -29,6 +31,12 @@ def read_sheet(rows: list[list[str]], has_merged_cells: bool = False) -> Table:
     if notes:
         table.total_rows = with_sums(table.rows, sorted({*table.total_rows, *notes}))
     return _without_margins(table)
+
+
+def has_unclear_header(table: Table) -> bool:
+    """Whether nothing but its place made a header of the sheet's first row."""
+    rows = table.rows[: SAMPLE_ROWS - 1]
+    return len(table.header) == 1 and first_row(table.header[0], rows) == FirstRow.UNCLEAR
 
 
 def _has_groups(header: list[list[str]]) -> bool:
@@ -49,13 +57,13 @@ def count_titles(rows: list[list[str]]) -> int:
 
 def _is_units(rows: list[list[str]]) -> bool:
     """Whether the first row holds only words over figures, and nothing where names stand."""
-    if len(rows) < 3 or (rows[0][0].strip() and rows[0][0][0] not in "(["):
+    if len(rows) < 3 or rows[0][0].strip(_NO_UNIT)[:1] not in "([":
         return False
     columns = islice(zip_longest(*rows, fillvalue=""), len(rows[0]))
     return all(
         not _FIGURE.match(unit) and any(values) and all(map(_FIGURE.match, filter(None, values)))
         for unit, *values in columns
-        if unit.strip()
+        if unit.strip(_NO_UNIT)
     )
 
 

@@ -1,5 +1,5 @@
 from natkey_dagster import run
-from tests.wikis import Edit, cups, lakes, sql, write_dump
+from tests.wikis import Edit, cups, files_with, lakes, sql, write_dump
 
 
 def test_forget_check_and_compact(natkey, tmp_path):
@@ -20,3 +20,12 @@ def test_forget_check_and_compact(natkey, tmp_path):
     assert (checked.code, checked.out.splitlines()[0]) == (1, f"missing: {rows}")
     assert natkey("check", "--repair").code == 0
     assert sql(home, "SELECT count(*) FROM table_cells") == [(12,)]
+
+
+def test_hidden_text_leaves_the_report_and_the_exports(natkey, tmp_path):
+    libel, later = Edit(2, 1, lakes().replace("Mere", "Scoundrel")), Edit(2, 2, lakes())
+    for day, edits, is_shown in ((1, [libel, later], True), (2, [Edit(2, 1, None)], False)):
+        run(write_dump(tmp_path / f"testwiki-2026020{day}.xml", edits), workers=1)
+        for command in ("report", "export"):
+            assert natkey(command, command).code == 0
+            assert bool(files_with("Scoundrel", tmp_path / command)) == is_shown

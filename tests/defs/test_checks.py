@@ -59,3 +59,11 @@ def test_a_column_is_traced_to_its_namesake_or_to_what_it_is_computed_from():
     }
     assert sources["table_id"] == {"table_histories.table_id", "key_predictions.table_id"}
     assert "key_predictions.key_columns" in sources["key_value"]
+
+
+def test_a_partition_refuses_another_wikis_dump(home, instance, tmp_path):
+    natkey.run(write_dump(tmp_path / "a.xml", [Edit(1, 1, lakes())]), date="2026-03-01", workers=1)
+    other = write_dump(tmp_path / "b.xml", [Edit(1, 2, lakes(6))], "otherwiki")
+    config = {"resources": {"dump": {"config": {"paths": [str(other)]}}}}
+    result = launch(instance, FIRST, "dump_files", config=config, raise_on_error=False)
+    assert "is a dump of otherwiki" in result.failure_data_for_node("dump_files").error.message

@@ -16,7 +16,7 @@ from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store import lake, warehouse
 from natkey_dagster.store.home import Home
 from natkey_dagster.tables.limits import MAX_NESTING
-from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
+from tests.wikis import Edit, cups, lakes, random_edits, sql, wikitable, write_dump
 
 KEYS = "FROM current_keys ORDER BY ALL"
 
@@ -162,3 +162,12 @@ def test_templates_alone_go_to_no_wiki_unasked(home, deliver):
     path = deliver(1, Edit(1, 1, cups()), wiki="warehouse")
     with pytest.raises(InputError, match="testwiki or warehouse"):
         run(home=home, templates=path)
+
+
+def test_a_table_of_15000_columns_holds_up_neither_its_load_nor_the_next(home, deliver):
+    columns = range(15_000)
+    wide = wikitable([f"c{at}" for at in columns], [[f"{r}{at}" for at in columns] for r in "xyz"])
+    deliver(1, Edit(1, 1, wide), Edit(2, 2, cups()))
+    deliver(2, Edit(3, 3, lakes()))
+    found = sql(home, "SELECT len(column_names), key_names FROM current_keys ORDER BY page_id")
+    assert found == [(15_000, None), (2, ["Year"]), (3, ["Lake"])]

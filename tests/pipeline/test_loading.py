@@ -1,5 +1,7 @@
 """What a later dump does to the pages and revisions that are stored."""
 
+import hashlib
+
 import pytest
 
 from natkey_dagster import connect, run
@@ -24,6 +26,15 @@ def test_another_wikis_dump_is_refused_unless_it_names_a_new_wiki(tmp_path, home
         ("mine", "Year"),
         ("testwiki", "Lake"),
     ]
+
+
+def test_one_page_with_a_users_own_checksum_removes_no_other(tmp_path, home, deliver):
+    deliver(1, Edit(1, 1, lakes()), Edit(2, 2, cups()))
+    export = write_dump(tmp_path / "mine/export.xml", [Edit(1, 3, lakes(5))])
+    digest = hashlib.sha256(export.read_bytes()).hexdigest()
+    export.with_name("SHA256SUMS").write_text(f"{digest}  export.xml\n")
+    run(export, home=home, date="2026-02-02", workers=1)
+    assert titles(home) == ["Page 1", "Page 2"]
 
 
 def test_a_dump_that_would_remove_most_pages_is_asked_about(home, deliver):

@@ -205,9 +205,10 @@ def test_sums_tell_a_total_from_a_title(read, text, totals):
     assert read("a.csv", text)[0].total_rows == totals
 
 
-def test_a_row_of_units_belongs_to_the_header(read):
-    (table,) = read("a.csv", "Town,Area\n,km2\nAyr,3\nEly,1.5\n")
-    assert (table.column_names, len(table.rows)) == (["Town", "Area / km2"], 2)
+@pytest.mark.parametrize("none", ["", "-"])
+def test_a_row_of_units_belongs_to_the_header(read, none):
+    (table,) = read("a.csv", f"Town,Area\n{none},km2\nAyr,3\nEly,1.5\n")
+    assert (table.column_names[1], len(table.rows)) == ("Area / km2", 2)
 
 
 @pytest.mark.parametrize("row", [",,7", ",Fife,", "Oban,,n/a"])
@@ -233,6 +234,9 @@ def test_a_text_file_of_prose_has_no_table(read):
         "1,Ayr,1999\n2,Ely,2004\n3,Rye,2010\n",
         "Ayr,Scotland\nEly,England\nOban,Scotland\n",
         "0.5\n1.5\n",
+        "Leipzig,Germany\nLyon,France\nPorto,Portugal\n",
+        "AB-12,bolt\nAC-7,nut\nXY-300,pin\n",
+        "Ida Moss,DE\nBo Lund,SE\nAl Reed,US\n",
     ],
 )
 def test_a_first_row_like_the_others_is_a_record(read, text):
@@ -258,9 +262,47 @@ def test_trailing_separators_and_notes_add_no_column(read):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "City,Country\nLyon,France\nPorto,Portugal\n",
+        "First Name,Home Town\nIda Mae,New Ross\nBo Erik,Los Gatos\n",
+        "Gipfel,Erstbesteiger\nEiger,Charles Barrington\nDom,John Davies\n",
+        "sku,blurb\nAB-12,A bolt\nAC-7,A nut\n",
+    ],
+)
+def test_a_header_of_words_stays_a_header(read, capsys, text):
+    assert len(read("a.csv", text)[0].rows) == 2
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["Oak,Tall\nElm,Bent\nAsh,Old\n", "MAKE,HUE\nFORD,TEAL\nKIA,RED\n"]
+)
+def test_a_first_row_that_could_be_either_is_named(read, capsys, text):
+    assert len(read("a.csv", text)[0].rows) == 2
+    assert f"a.csv#1: the row that begins {text.split(',')[0]!r}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
     ("text", "encoding"),
-    [("São Paulo,£3", "cp1252"), ("Tromsø,España", "cp1252"), ("Wrocław,Łódź", "cp1250")],
+    [
+        ("São Paulo,£3", "cp1252"),
+        ("Tromsø,España", "cp1252"),
+        ("1,€3", "cp1252"),
+        ("Wrocław,Łódź\nBiałystok,Częstochowa", "cp1250"),
+        ("Москва,Россия\nМинск,Беларусь", "cp1251"),
+        ("Αθήνα,Ελλάδα\nΡώμη,Ιταλία", "cp1253"),
+    ],
 )
 def test_a_windows_encoding_is_read_and_named(read, capsys, text, encoding):
-    assert read("a.csv", f"A,B\n{text}\n".encode(encoding))[0].rows == [text.split(",")]
+    (table,) = read("a.csv", f"Name,Value\n{text}\n".encode(encoding))
+    assert table.rows == [line.split(",") for line in text.splitlines()]
     assert encoding[2:] in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "row", ["Όσλο,1".encode("cp1253"), "Уфа,1".encode("cp1251"), "Köln,Zürich".encode() + b"\xe9"]
+)
+def test_letters_that_do_not_show_their_encoding_are_refused(read, row):
+    with pytest.raises(InputError, match=r"a\.csv: not UTF-8.*line 2.*CSV UTF-8"):
+        read("a.csv", b"Name,N\n" + row)
