@@ -1,7 +1,6 @@
 """Tables as rows of `extracted_tables` and `table_rows`, and back."""
 
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, chain
@@ -20,13 +19,14 @@ from natkey_dagster.store.recent import Recent
 from natkey_dagster.tables.table import Item, Markup, Table
 from natkey_dagster.tables.wikitext.parts import fingerprint
 
-ROWS_AT_ONCE = 50_000
+ROWS_AT_ONCE = 30_000
 _DESCRIBED = ("kind", "caption", "header", "total_rows", "text_before", "text_after")
 """The fields that a table and its stored row share."""
 _ITEM_LISTS = ("anchors", "items")
 
 Marks = Sequence[Markup | None]
-
+_Known = tuple[int, list[Markup | None], list[str], Marks]
+"""A row's id and shared markup, and the lists that it came as, which so keep their `id`."""
 
 _RECENT: Recent[int, Table] = Recent(200_000)
 """By digest. Its size is in distinct rows."""
@@ -38,29 +38,33 @@ class Encoder:
     def __init__(self, store: Callable[[pl.DataFrame], None]) -> None:
         self._store = store
         self._contents: list[dict[str, Any]] = []
-        self._tables: list[tuple[int, Table]] = []
-        """With their digests. They keep their rows alive, so that no other takes a row's `id`."""
-        self._rows: dict[int, dict[int, tuple[list[str], Marks]]] = defaultdict(dict)
-        """By page and row id."""
+        self._tables: dict[int, Table] = {}
+        """By digest."""
         self._page_id: int | None = None
-        self._id_of_cells: dict[int, int] = {}
-        self._row_count = self._stored_count = 0
+        self._row_count = 0
+        self._start_batch()
+
+    def _start_batch(self) -> None:
+        self._rows: dict[tuple[int, int], tuple[list[str], int]] = {}
+        """By page and row id, the cells and the number of their markup."""
+        self._markups = _RowMarkups()
+        self._known: dict[int, _Known] = {}
+        """The page's rows by the `id` of their cells."""
 
     def add(self, page_id: int, content_id: int, first_seen: Moment, table: Table) -> None:
         if page_id != self._page_id:
-            self._page_id, self._id_of_cells = page_id, {}
-        markup = table.markup or [_plain(table.width)] * len(table.rows)
-        row_ids, rows, known = array("Q"), self._rows[page_id], self._id_of_cells
-        self._row_count -= len(rows)
-        for cells, marks in zip(table.rows, markup, strict=True):
-            row_id = known.get(id(cells))
-            if row_id is None or rows[row_id][1] is not marks:
-                row_id = known[id(cells)] = fingerprint(
-                    "\0".join([*cells, *map(_markup_text, marks)])
-                )
-                rows[row_id] = cells, marks
-            row_ids.append(row_id)
-        self._row_count += len(rows)
+            self._page_id, self._known = page_id, {}
+        row_ids, markup, known = array("Q"), [], self._known
+        given = table.markup or [_plain(table.width)] * len(table.rows)
+        for cells, marks in zip(table.rows, given, strict=True):
+            row = known.get(id(cells))
+            if row is None or row[3] is not marks:
+                number, text, shared = self._markups[tuple(marks)]
+                row_id = fingerprint("\0".join([*cells, text]))
+                self._rows[page_id, row_id] = cells, number
+                row = known[id(cells)] = row_id, shared, cells, marks
+            row_ids.append(row[0])
+            markup.append(row[1])
         described = {name: getattr(table, name) for name in _DESCRIBED}
         digest = xxh3_64_intdigest(row_ids.tobytes(), fingerprint(repr(described)))
         self._contents.append(
@@ -68,26 +72,35 @@ class Encoder:
             | {"row_count": len(row_ids), "row_ids": np.asarray(row_ids)}
             | {"reader": 1, "digest": digest}
         )
-        self._tables.append((digest, Table(table.rows, markup=markup, **described)))
-        if self._row_count > self._stored_count + ROWS_AT_ONCE:
+        self._tables[digest] = Table(table.rows, markup=markup, **described)
+        if len(self._rows) > ROWS_AT_ONCE:
             self._store_rows()
 
     def finish(self) -> pl.DataFrame:
         """The rows of `extracted_tables`."""
-        self._store_rows()
+        if self._rows:
+            self._store_rows()
         _RECENT.make_room(self._row_count)
         _RECENT.update(self._tables)
         return EXTRACTED_TABLES.frame(self._contents)
 
     def _store_rows(self) -> None:
-        rows = [(page, at, *row) for page, own in self._rows.items() for at, row in own.items()]
-        self._rows.clear()
-        self._id_of_cells, self._stored_count = {}, self._row_count
-        if rows:
-            page_ids, row_ids, cells, marks = zip(*rows, strict=True)
-            columns = {"page_id": page_ids, "row_id": row_ids, "cells": cells}
-            table = pa.table(columns | {"markup": _markup_array(marks)}, schema=TABLE_ROWS.schema)
-            self._store(pl.DataFrame(table))
+        page_ids, row_ids = zip(*self._rows, strict=True)
+        cells, numbers = zip(*self._rows.values(), strict=True)
+        markup = _markup_array(list(self._markups)).take(pa.array(numbers, pa.int32()))
+        self._store(
+            pl.DataFrame(pa.table([page_ids, row_ids, cells, markup], schema=TABLE_ROWS.schema))
+        )
+        self._row_count += len(row_ids)
+        self._start_batch()
+
+
+class _RowMarkups(dict[tuple[Markup | None, ...], tuple[int, str, list[Markup | None]]]):
+    """Many rows have the same markup. Each has a number, a text to hash, and a list to share."""
+
+    def __missing__(self, marks: tuple[Markup | None, ...]) -> tuple[int, str, list[Markup | None]]:
+        found = self[marks] = len(self), "\0".join(map(_markup_text, marks)), list(marks)
+        return found
 
 
 @cache

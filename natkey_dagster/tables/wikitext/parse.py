@@ -103,7 +103,7 @@ class _Reader:
     def __init__(self, dialect: Dialect) -> None:
         self._render = cells_of(dialect).render
         self._rows = Memo(self._row)
-        self._data_cell = Memo(self._cell).__getitem__
+        self._data_cell = Memo(self._cell, 12_000_000).__getitem__
         self._header_cell = Memo(lambda source: self._cell(source, True)).__getitem__
         self._looks = Memo(_look, 500_000)
         self._attributes = Memo(read_attributes, 500_000)
