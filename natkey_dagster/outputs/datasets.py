@@ -12,8 +12,8 @@ from natkey_dagster.atomic import replacing
 from natkey_dagster.dumps.source import Source
 from natkey_dagster.errors import HomeError, InputError
 from natkey_dagster.outputs.exports.csvw import inert
-from natkey_dagster.pipeline.ingest.sites import language_of_wiki
-from natkey_dagster.pipeline.reading import base_url_of, published_ledgers
+from natkey_dagster.pipeline.ingest.sites import base_url_of, language_of_wiki
+from natkey_dagster.pipeline.reading import published_ledgers
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES, TABLE_VERSIONS
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
 from natkey_dagster.store.catalogue.values import TABLE_FAMILIES
@@ -139,7 +139,7 @@ def _standing(versions: pl.DataFrame, moment: datetime.datetime) -> pl.DataFrame
 
 def _members(ledger: Ledger, versions: pl.DataFrame) -> list[Member]:
     tables = read_tables(ledger.published_files, versions)
-    source = Source.of(ledger.wiki, base_url_of(ledger))
+    source = Source.of(ledger.wiki, base_url_of(ledger.published))
     return [
         Member(
             replace(

@@ -7,9 +7,9 @@ import polars as pl
 
 from natkey_dagster.dumps.source import Source
 from natkey_dagster.outputs.pages import Page, find_pages
+from natkey_dagster.pipeline.ingest.sites import base_url_of
 from natkey_dagster.pipeline.reading import (
     KeyedHistory,
-    base_url_of,
     keyed_histories,
     published_ledgers,
 )
@@ -39,7 +39,7 @@ class Selection:
 
     def sources(self) -> list[Source]:
         return [
-            Source.of(ledger.wiki, base_url_of(ledger))
+            Source.of(ledger.wiki, base_url_of(ledger.published))
             for ledger in published_ledgers(self.home)
             if ledger.wiki in self.wikis
         ]

@@ -8,7 +8,7 @@ import polars as pl
 
 from natkey_dagster.errors import HomeError
 from natkey_dagster.histories.history import History
-from natkey_dagster.pipeline.ingest.sites import language_of_wiki
+from natkey_dagster.pipeline.ingest.sites import base_url_of, language_of_wiki
 from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS, RELATION_PREDICTIONS
@@ -49,10 +49,6 @@ def published_ledgers(home: Home, wiki: str | None = None) -> list[Ledger]:
     return chosen
 
 
-def base_url_of(ledger: Ledger) -> str:
-    return max(load.delivery.base_url for load in ledger.published)
-
-
 def keyed_histories(
     home: Home, wiki: str | None = None, where: pl.Expr | None = None
 ) -> Iterator[KeyedHistory]:
@@ -60,7 +56,7 @@ def keyed_histories(
     published_ledgers(home, wiki)
     with reading(home):
         for ledger in published_ledgers(home, wiki):
-            base_url, language = base_url_of(ledger), language_of_wiki(ledger)
+            base_url, language = base_url_of(ledger.published), language_of_wiki(ledger)
             files = ledger.published_files
             wanted = files.read(TABLE_HISTORIES, where=where).sort("page_id")
             portion = (pl.col("weight").cast(pl.Float64).cum_sum() // WEIGHT_AT_ONCE).alias("at")

@@ -1,6 +1,7 @@
 """What a graph takes as the object of each relation."""
 
 import re
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -33,7 +34,12 @@ class Range(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return _KINDS.get(self.datatype) or (NUMBER if _NUMERIC.search(self.datatype) else TEXT)
+        return _kind_of(self.datatype)
+
+
+@cache
+def _kind_of(datatype: str) -> str:
+    return _KINDS.get(datatype) or (NUMBER if _NUMERIC.search(datatype) else TEXT)
 
 
 def ranges_of(graph: "Graph") -> dict[str, Range]:
@@ -56,5 +62,5 @@ def _unit(label: str, datatype: str) -> str:
     """A quantity's unit is what its label ends with, as in `area total (m2)`."""
     if unit := _DBPEDIA_DATATYPES.get(datatype.removeprefix("http://dbpedia.org/datatype/")):
         return unit
-    stated = _UNIT.search(label) if Range(datatype).kind in (NUMBER, ANY) else None
+    stated = _UNIT.search(label) if _kind_of(datatype) in (NUMBER, ANY) else None
     return _DBPEDIA_UNITS.get(stated[1], stated[1]) if stated else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
@@ -28,15 +28,19 @@ def orientation_of(table: Table) -> Orientation:
     """A transposed table has an entity in each column and names its attributes in the first. A
     matrix has one kind of value in all cells, for a thing in each row and a period or another
     thing in each column. Anything doubtful is upright."""
-    if table.kind != "data" or table.width < 3 or len(table.rows) < 2:
-        return "upright"
-    rows = [row for row in table.entity_rows[:SAMPLED_ROWS] if row[0] != row[-1]]
-    if len(rows) < 2:
-        return "upright"
-    is_by_year = table.header and all(map(_YEARS.fullmatch, table.header[-1][1:4]))
-    if not is_by_year and (_is_transposed(table, rows) or _is_checklist(table, rows)):
+    if is_transposed(table):
         return "transposed"
-    return "matrix" if table.header and _is_matrix(table, rows) else "upright"
+    rows = _sampled_rows(table)
+    return "matrix" if rows and table.header and _is_matrix(table, rows) else "upright"
+
+
+def is_transposed(table: Table) -> bool:
+    rows = _sampled_rows(table)
+    if not rows or (table.header and all(map(_YEARS.fullmatch, table.header[-1][1:4]))):
+        return False
+    first = _stub_width(table)
+    is_likely = _has_uniform_rows(rows, first) or _is_checklist(table, rows, first)
+    return is_likely and key_row(table) is not None
 
 
 def key_row(table: Table) -> int | None:
@@ -79,32 +83,37 @@ def _stub_width(table: Table) -> int:
     return 2 if table.width > 3 and top[0] == top[1] else 1
 
 
-def _is_transposed(table: Table, rows: list[list[str]]) -> bool:
-    first = _stub_width(table)
-    names = {tuple(row[:first]) for row in rows}
-    if len(names) < max(3, 0.8 * len(rows)):
-        return False
-    if sum(_LOOKS[row[first - 1]][:1] == "a" for row in rows) < 0.7 * len(rows):
-        return False
-    looks = [[_LOOKS[text] for text in row[first : first + SAMPLED_COLUMNS]] for row in rows]
-    along_rows = _likeness(looks)
-    if along_rows < ROW_LIKENESS or len({look for row in looks for look in row if look}) < 3:
-        return False
-    along_columns = _likeness(list(zip(*looks, strict=True)))
-    return along_rows - along_columns >= ROW_LEAD and key_row(table) is not None
+def _sampled_rows(table: Table) -> list[list[str]]:
+    """None of a table that is too small to tell, or holds no data."""
+    if table.kind != "data" or table.width < 3:
+        return []
+    rows = [row for row in table.entity_rows[:SAMPLED_ROWS] if row[0] != row[-1]]
+    return rows if len(rows) > 1 else []
 
 
-def _is_checklist(table: Table, rows: list[list[str]]) -> bool:
+def _has_uniform_rows(rows: list[list[str]], first: int) -> bool:
+    """Each has a name of its own, and its cells look more alike than those of a column do."""
+    if sum([_LOOKS[row[first - 1]][:1] == "a" for row in rows]) < 0.7 * len(rows):
+        return False
+    if len({(row[0], row[first - 1]) for row in rows}) < max(3, 0.8 * len(rows)):
+        return False
+    looks = [list(map(_LOOKS.__getitem__, row[first : first + SAMPLED_COLUMNS])) for row in rows]
+    if len(set().union(*looks) - {""}) < 3 or (along_rows := _likeness(looks)) < ROW_LIKENESS:
+        return False
+    return along_rows - _likeness(zip(*looks, strict=True)) >= ROW_LEAD
+
+
+def _is_checklist(table: Table, rows: list[list[str]], first: int) -> bool:
     """Most cells are one of two words, such as yes and no, so their look tells nothing. What is
     checked is described in more words than the things that it is checked for."""
-    first = _stub_width(table)
-    cells = [text for row in rows for text in row[first : first + SAMPLED_COLUMNS] if text]
-    marks = [count for text, count in Counter(cells).most_common(2) if _LOOKS[text] == "a1"]
-    if not table.header or not cells or 2 * sum(marks) <= len(cells):
+    if not table.header:
         return False
     stubs, names = [row[first - 1] for row in rows], table.header[-1][first:]
-    is_described = _share_of_phrases(stubs) >= _share_of_phrases(names) + PHRASE_LEAD
-    return is_described and key_row(table) is not None
+    if _share_of_phrases(stubs) < _share_of_phrases(names) + PHRASE_LEAD:
+        return False
+    cells = [text for row in rows for text in row[first : first + SAMPLED_COLUMNS] if text]
+    marks = [count for text, count in Counter(cells).most_common(2) if _LOOKS[text] == "a1"]
+    return 2 * sum(marks) > len(cells)
 
 
 def _share_of_phrases(texts: list[str]) -> float:
@@ -146,7 +155,7 @@ def _has_empty_diagonal(rows: list[list[str]], width: int) -> bool:
     return on_diagonal and 2 * sum(map(sum, is_empty)) < len(is_empty) * len(rows)
 
 
-def _likeness(lines: Sequence[Sequence[str]]) -> float:
+def _likeness(lines: Iterable[Iterable[str]]) -> float:
     """The share of neighbouring filled cells that look the same."""
     pairs = [one == other for line in lines for one, other in pairwise(filter(None, line))]
     return sum(pairs) / max(len(pairs), FEWEST_PAIRS)

@@ -1,7 +1,7 @@
 """What the text of one cell may mean. Each distinct text is read once."""
 
 import re
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from natkey_dagster.tables.memo import Memo
 from natkey_dagster.values.dates import read_date, read_year
@@ -32,9 +32,9 @@ _MISSING = Reading(Form.MISSING, MISSING)
 
 
 @lru_cache(maxsize=4)
-def readings_in(language: Language) -> Memo[Reading]:
+def readings_in(language: Language) -> Memo[str, Reading]:
     """`readings_in(language)[text]` is what the text may mean."""
-    return Memo(partial(_read, language=language), capacity=20_000_000)
+    return Memo(partial(_read, language), capacity=20_000_000)
 
 
 def plain(text: str) -> str:
@@ -42,15 +42,17 @@ def plain(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
 
 
-def _read(text: str, language: Language) -> Reading:
+@cache
+def _gaps() -> dict[str, Reading]:
+    marks = dict.fromkeys(word_set("missing_among_numbers"), Reading(Form.MISSING_AMONG_NUMBERS))
+    return marks | dict.fromkeys(word_set("missing"), _MISSING)
+
+
+def _read(language: Language, text: str) -> Reading:
     if len(text) > MAX_LENGTH:
         return TEXT
     if not _DIGIT.search(text):
-        word = text.lower()
-        if word in word_set("missing") or _DASHES.fullmatch(word):
-            return _MISSING
-        is_mark = word in word_set("missing_among_numbers")
-        return Reading(Form.MISSING_AMONG_NUMBERS) if is_mark else TEXT
+        return _gaps().get(text.lower()) or (_MISSING if _DASHES.fullmatch(text) else TEXT)
     if not text.isascii():
         text = _TREND.sub("", plain(text))
     if text[0] == "(" and text.endswith("%)"):

@@ -1,6 +1,7 @@
 """Which meaning a column's texts have, judged by one another, the header and the language."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from natkey_dagster.values.headers import Hints
@@ -10,6 +11,8 @@ from natkey_dagster.values.value import MISSING, UNTYPED, Form, Reading, Value, 
 
 Forms = Counter[Form]
 """How many of a column's distinct texts have each form."""
+Counts = frozenset[tuple[Form, int]]
+"""The same, as a key. Many columns share theirs."""
 
 MIN_NUMBER_SHARE = 0.3
 """Below it, a bare number is a name among names, as the album 1989 is."""
@@ -23,6 +26,12 @@ _NUMBERS = frozenset(form for form in Form if Form.SMALL <= form <= Form.ONE_COM
 DATES = frozenset(form for form in Form if Form.DATE <= form <= Form.PERIOD)
 _POINT = frozenset({Form.DECIMAL_POINT, Form.COMMA_GROUPS, Form.RATIO})
 _COMMA = frozenset({Form.DECIMAL_COMMA, Form.POINT_GROUPS})
+_TEXTS = frozenset({Form.TEXT, Form.VERSION})
+GAPS = frozenset({Form.MISSING, Form.MISSING_AMONG_NUMBERS})
+_NO_VALUES = _TEXTS | GAPS
+_TIMES = frozenset({Form.SHORT_TIME, Form.CLOCK_TIME})
+_LONE_MARKS = {Form.ONE_POINT: ".", Form.ONE_COMMA: ","}
+_TWO_ORDERS = frozenset({Form.DOTTED_DATE, Form.SLASHED_DATE})
 _SAME_MARK = {
     ".": (Form.POINT_GROUPS, Form.DECIMAL_POINT),
     ",": (Form.COMMA_GROUPS, Form.DECIMAL_COMMA),
@@ -42,44 +51,47 @@ class Format(NamedTuple):
     scale: float
 
 
-def decimal_marks(forms: Forms) -> frozenset[str]:
+@lru_cache(maxsize=1 << 14)
+def decimal_marks(counts: Counts) -> frozenset[str]:
     """The decimal marks that these texts prove."""
-    if Form.VERSION in forms:
-        return frozenset()
-    proofs = ((".", _POINT), (",", _COMMA))
-    return frozenset(mark for mark, proof in proofs if not proof.isdisjoint(forms))
+    forms = dict(counts)
+    proofs = () if Form.VERSION in forms else ((".", _POINT), (",", _COMMA))
+    return frozenset([mark for mark, proof in proofs if not proof.isdisjoint(forms)])
 
 
+@lru_cache(maxsize=1 << 14)
 def judge(
-    forms: Forms, hints: Hints, table_marks: frozenset[str], has_lists: bool, language: Language
+    counts: Counts, hints: Hints, table_marks: frozenset[str], has_lists: bool, language: Language
 ) -> Format:
     """`has_lists` says whether a text such as "256 512" is two lines in this column."""
-    texts = forms[Form.TEXT] + forms[Form.VERSION]
-    values = forms.total() - texts - forms[Form.MISSING] - forms[Form.MISSING_AMONG_NUMBERS]
+    forms = Counter(dict(counts))
+    texts = sum([count for form, count in counts if form in _TEXTS])
+    values = sum([count for form, count in counts if form not in _NO_VALUES])
     has_years = _has_years(forms, hints)
     untyped = _names_and_codes(forms, hints, values / (values + texts or 1), has_years)
     if has_lists:
         untyped.add(Form.SPACE_GROUPS)
-    if not _has_durations(forms, hints):
-        untyped |= {Form.SHORT_TIME, Form.CLOCK_TIME}
+    if not (_TIMES.isdisjoint(forms) or _has_durations(forms, hints)):
+        untyped |= _TIMES
     if Form.YEAR_MONTH not in forms or Form.PERIOD in forms:
         untyped |= {Form.YEAR_MONTH, Form.MONTH_OR_SEASON}
-    is_swapped = {
-        Form.ONE_POINT: _is_decimal(".", forms, hints, table_marks, language),
-        Form.ONE_COMMA: _is_decimal(",", forms, hints, table_marks, language),
-        Form.DOTTED_DATE: _is_month_first(forms, is_day_first=True),
-        Form.SLASHED_DATE: _is_month_first(
-            forms, Form.SLASHED_DATE in forms and language.is_day_first
-        ),
-    }
+    is_swapped = {}
+    for form in forms:
+        if mark := _LONE_MARKS.get(form):
+            marks = decimal_marks(counts)
+            is_swapped[form] = _is_decimal(mark, forms, hints, marks, table_marks, language)
+        elif form in _TWO_ORDERS:
+            is_day_first = form is Form.DOTTED_DATE or language.is_day_first
+            is_swapped[form] = _is_month_first(forms, is_day_first)
     untyped |= {form for form, answer in is_swapped.items() if answer is None}
-    is_ratio = hints.unit == "%" and Form.RATIO in forms
+    if hints.unit == "%" and Form.RATIO in forms:
+        hints = Hints(scale=1.0)
     return Format(
         frozenset(untyped.intersection(forms)),
-        frozenset(form for form, answer in is_swapped.items() if answer and form in forms),
+        frozenset(filter(is_swapped.get, is_swapped)),
         has_years,
         values > texts,
-        None if is_ratio else hints.unit,
+        hints.unit,
         hints.scale,
     )
 
@@ -121,8 +133,8 @@ def _has_years(forms: Forms, hints: Hints) -> bool:
     if YEARS.isdisjoint(forms) or hints.unit or hints.scale != 1:
         return False
     years = forms[Form.YEAR] + forms[Form.UNLIKELY_YEAR]
-    dates = sum(forms[form] for form in DATES)
-    others = sum(forms[form] for form in _NUMBERS) - years
+    dates = sum(count for form, count in forms.items() if form in DATES)
+    others = sum(count for form, count in forms.items() if form in _NUMBERS) - years
     if "counts" in hints.topics:
         return False
     if "years" in hints.topics:
@@ -140,11 +152,14 @@ def _has_durations(forms: Forms, hints: Hints) -> bool:
 
 
 def _is_decimal(
-    mark: str, forms: Forms, hints: Hints, table_marks: frozenset[str], language: Language
+    mark: str,
+    forms: Forms,
+    hints: Hints,
+    marks: frozenset[str],
+    table_marks: frozenset[str],
+    language: Language,
 ) -> bool | None:
     """Whether a lone mark before three digits is a decimal mark. None if that is unclear."""
-    if (Form.ONE_POINT if mark == "." else Form.ONE_COMMA) not in forms:
-        return None
     grouped, decimal = _SAME_MARK[mark]
     if grouped in forms:
         return None if forms[decimal] >= forms[grouped] else False
@@ -158,7 +173,7 @@ def _is_decimal(
         weight -= 2  # With three decimals throughout, 952 would have been 952.000.
     if len(table_marks) == 1:
         weight += 2 if mark in table_marks else -2
-    if len(marks := decimal_marks(forms)) == 1:
+    if len(marks) == 1:
         weight += 5 if mark in marks else -2
     needed = 1 if language.is_standardised else 3
     return True if weight >= needed else False if weight < 0 else None

@@ -1,6 +1,7 @@
 """What a header says about the values below it."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -33,18 +34,21 @@ class Hints(NamedTuple):
     is_named: bool = False
 
 
-def header_cells(table: Table) -> list[tuple[str, ...]]:
+def header_cells(table: Table) -> Sequence[tuple[str, ...]]:
     """Each column's distinct header cells from the top down, without the table's title rows."""
-    rows = [row for row in table.header if len(set(row)) > 1] or table.header[-1:]
-    if table.width > 1 and rows and len(set(rows[0])) == 1:
-        rows = []
-    columns = zip(*rows, strict=True) if rows else [()] * table.width
-    return [tuple(filter(None, dict.fromkeys(cells))) for cells in columns]
+    return _header_cells(table.width, *map(tuple, table.header))
+
+
+@lru_cache(maxsize=1 << 10)
+def _header_cells(width: int, *header: tuple[str, ...]) -> Sequence[tuple[str, ...]]:
+    rows = [row for row in header if len(set(row)) > 1] if width > 1 else header[-1:]
+    columns = zip(*rows, strict=True) if rows else [()] * width
+    return tuple([tuple(filter(None, dict.fromkeys(cells))) for cells in columns])
 
 
 def starts_with_years(table: Table) -> bool:
     """Whether the first row counts up years, in a table that has no other names for its columns."""
-    return len(table.rows) > 1 and counts_years(table.rows[0]) and not any(header_cells(table))
+    return len(table.rows) > 1 and not any(header_cells(table)) and counts_years(table.rows[0])
 
 
 def counts_years(row: list[str]) -> bool:
@@ -53,6 +57,7 @@ def counts_years(row: list[str]) -> bool:
     return len(years) > 2 and all(map(_YEAR.fullmatch, years)) and years == sorted(set(years))
 
 
+@lru_cache(maxsize=1 << 14)
 def without_asides(name: str) -> str:
     """Without what stands in brackets, such as a unit."""
     return _BRACKETED.sub("", name[:MAX_LENGTH]).strip() or name[:MAX_LENGTH]
@@ -66,15 +71,20 @@ def read_header(cells: tuple[str, ...], language: Language) -> Hints:
     for text in texts:
         own_scale, own_unit = _measure(text, language)
         if own_unit and unit and own_scale == 1:
-            scale = 1
+            scale = 1.0
         unit, scale = own_unit or unit, own_scale if own_scale != 1 else scale
-    words = [word.lower() for text in texts[-1:] for word in _WORD.findall(text)]
-    topics = {topic for topic, pattern in _topics().items() if any(map(pattern.fullmatch, words))}
-    if any(map(str.isdigit, "".join(texts[-1:]))):
+    lowest = "".join(texts[-1:])
+    topics = {topic for word in _WORD.findall(lowest) for topic in _topics_of(word.lower())}
+    if "years" in topics and any(map(str.isdigit, lowest)):
         topics.discard("years")  # "Year 2005" stands over that year's figures.
     if "densities" in topics and unit in ("km²", "sq mi"):
         unit = f"/{unit}"
     return Hints(unit, 1 if unit == "%" else scale, frozenset(topics), bool(cells))
+
+
+@lru_cache(maxsize=1 << 14)
+def _topics_of(word: str) -> list[str]:
+    return [topic for topic, pattern in _topics().items() if pattern.fullmatch(word)]
 
 
 @cache
@@ -120,11 +130,10 @@ def _aside(text: str, language: Language) -> tuple[float, str | None]:
 def _ending(text: str, language: Language) -> str | None:
     """The unit that ends "Area km²". A name or a lone letter there is more often a plain word."""
     words = text.split()
-    for count in (3, 2, 1):
-        ending, before = " ".join(words[-count:]), " ".join(words[:-count][-1:])
-        unit = read_unit(ending, language)
-        is_symbol = unit == ending or not ending.isalpha() or not ending.isascii()
-        if unit and is_symbol:
+    for count in range(min(len(words), 3), 0, -1):
+        unit = read_unit(ending := " ".join(words[-count:]), language)
+        if unit and (unit == ending or not ending.isalpha() or not ending.isascii()):
+            before = "".join(words[:-count][-1:])
             is_word = unit in _WORDS_TOO or (unit == "m" and not before)
             return None if is_word or before[-1:].isdigit() or before == "/" else unit
     return None

@@ -8,9 +8,6 @@ from typing import Any
 from natkey_dagster.values.units import spelling_key, units
 from natkey_dagster.values.words import folded, read_toml
 
-WIDESPREAD = "en de fr es it pt nl pl ru uk tr sv ca ro id ar he th el hi fa"
-"""Tables are copied from these into other wikis, often with their month names."""
-
 _WIKI = re.compile(r"([a-z]{2,3})(?:_[a-z_]+)?wik(?:i|tionary|i(?:books|news|quote|source|voyage))")
 _WIKI_CODES = {"als": "gsw", "bxr": "bua", "no": "nb", "simple": "en"}
 
@@ -81,7 +78,7 @@ class Language:
     def months(self) -> dict[str, int]:
         names: dict[str, int] = {}
         for locale in self._locales:
-            names |= _month_names(locale, ("abbreviated", "wide"))
+            names |= _month_names(locale)
         return {"sept": 9} | names
 
     @cached_property
@@ -133,12 +130,9 @@ def language_named(code: str) -> Language:
 
 @cache
 def widespread_months() -> dict[str, int]:
-    """The full month names of widespread languages. None of them means two different months."""
-    return {
-        name: month
-        for code in WIDESPREAD.split()
-        for name, month in _month_names(_locale(code), ["wide"]).items()
-    }
+    """Tables are copied from large wikis into others, often with their month names."""
+    months = enumerate(read_toml("months.toml")["months"], 1)
+    return {name: month for month, names in months for name in names.split("|")}
 
 
 @cache
@@ -148,11 +142,11 @@ def _locale(code: str) -> Any:
     return Locale.parse(code) if code.isalpha() and localedata.exists(code) else None
 
 
-def _month_names(locale: Any, widths: Iterable[str]) -> dict[str, int]:
+def _month_names(locale: Any) -> dict[str, int]:
     """The longest word stands for a name such as "de març" or "mis Meurth"."""
     names: dict[str, set[int]] = {}
     for context in ("format", "stand-alone"):
-        for width in widths:
+        for width in ("abbreviated", "wide"):
             for month, name in locale.months[context][width].items():
                 word = max(reversed(re.split(r"[\s’.]+", folded(name))), key=len)
                 names.setdefault(word, set()).add(month)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from natkey_dagster.values.language import Language
 from natkey_dagster.values.units import is_currency, round_off, spelling_key, units
@@ -27,6 +27,10 @@ _NOTATIONS = [
         (r"(?!0)\d{1,3}(?:['’]\d{3})+(?:\.\d+)?", Form.QUANTITY, "."),
     )
 ]
+_AS_FLOAT = {
+    mark: {ord(char): "." if char == mark else None for char in ".,'’ "} for mark in ("", ".", ",")
+}
+"""By decimal mark."""
 _ORDINAL = re.compile(
     r"(?:#|№|No\.|[=T]-?(?=\d\d?$)) ?(\d+)|(\d+)(?:\.|st|nd|rd|th|er?|ste|\.?[ºª]|=|位)"
 )
@@ -45,7 +49,7 @@ def read_number(text: str, language: Language) -> Reading | None:
         return _integer(text, 1, None)
     if match := _parts().fullmatch(text):
         sign, before, inner_sign, digits, space, after = match.groups()
-        if suffix := read_suffix(after, language, is_money=is_currency(before)):
+        if suffix := read_suffix(after, language, is_currency(before)):
             scale, unit = suffix
             is_name = not space and after in _NAMES_TOO and not before
             if not (
@@ -55,10 +59,11 @@ def read_number(text: str, language: Language) -> Reading | None:
                 reading = _figure(digits, factor, unit or before)
                 if reading and (sign or after) and reading.form in (Form.YEAR, Form.UNLIKELY_YEAR):
                     reading = reading._replace(form=Form.LONG)
-                return reading and reading._replace(is_scaled=scale != 1)
+                return reading._replace(is_scaled=True) if reading and scale != 1 else reading
     return _rare_number(text, language)
 
 
+@lru_cache(maxsize=1 << 14)
 def read_suffix(text: str, language: Language, is_money: bool) -> tuple[float, str | None] | None:
     """The scale and unit that a text such as "million km²" names. None if it says more."""
     if not text or text.lower() in word_set("people"):
@@ -91,7 +96,8 @@ def read_unit(text: str, language: Language) -> str | None:
 def _parts() -> re.Pattern[str]:
     leading = any_of([*filter(is_currency, units()), "%"])
     return re.compile(
-        rf"(?:(?:{any_of(word_set('approximately'))}) ?)?([-+]?) ?(?:({leading})(?:(?<=Rs)\.)? ?)?"
+        rf"(?:(?=\D)(?:{any_of(word_set('approximately'))}) ?)?([-+]?) ?"
+        rf"(?:(?=\D)({leading})(?:(?<=Rs)\.)? ?)?"
         r"([-+]?)(\.?\d(?:[\d.,'’ ]*\d)?)( ?)([^\d.,].*|)"
     )
 
@@ -123,8 +129,7 @@ def _figure(digits: str, factor: float, unit: str | None) -> Reading | None:
 
 
 def _value(digits: str, decimal_mark: str, factor: float, unit: str | None) -> Value:
-    whole, _, fraction = digits.partition(decimal_mark or "\0")
-    number = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction or 0}")
+    number = float(digits.translate(_AS_FLOAT[decimal_mark]))
     return Value((number * factor if abs(factor) == 1 else round_off(number * factor)) + 0.0, unit)
 
 

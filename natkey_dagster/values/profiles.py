@@ -1,17 +1,18 @@
 """What sort of table this is, as weighted terms. The view `table_families` compares them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from natkey_dagster.tables.table import Table
 from natkey_dagster.values.cells import readings_in
-from natkey_dagster.values.columns import DATES, YEARS
+from natkey_dagster.values.columns import DATES, GAPS, YEARS
 from natkey_dagster.values.headers import without_asides
 from natkey_dagster.values.language import Language
 from natkey_dagster.values.tidy import tidy
-from natkey_dagster.values.value import Form
-from natkey_dagster.values.words import general_stems, stems
+from natkey_dagster.values.value import TEXT, Reading
+from natkey_dagster.values.words import figures, general_stems, stems
 
 SAMPLED_ROWS = 8
 MAX_COLUMNS = 30
@@ -19,8 +20,8 @@ GENERAL, DATE, SUBJECT, HEADING = 0.4, 0.6, 1.0, 1.0
 """Weights beside a column's 1: of a column such as "Notes", of having a date, of the words of the
 subject's header, and of those of the section."""
 
-_QUOTES = tuple('"“„«「')
-_NO_EVIDENCE = (Form.MISSING, Form.MISSING_AMONG_NUMBERS)
+_QUOTES = frozenset('"“„«「')
+_TIMES = DATES | YEARS
 
 
 class Profile(NamedTuple):
@@ -40,27 +41,20 @@ def profile_of(table: Table, language: Language) -> Profile | None:
     if not any(names) or not sample.rows:
         return None
     columns = list(zip(*sample.rows, strict=True))
-    kinds = [_kind(texts, language) for texts in columns]
+    kinds = [_kind(texts, readings_in(language)) for texts in columns]
     subject = subject_of(columns, [kind == "text" for kind in kinds])
-    weights: dict[str, float] = {}
-    for name, kind in list(zip(names, kinds, strict=True))[:MAX_COLUMNS]:
-        if kind == "date":
-            weights["date"] = DATE
-        _add(weights, "has", name, DATE if kind == "date" else 1)
     heading = without_asides(table.section or table.caption)
-    _add(weights, "of", heading, HEADING)
+    weighted = [*_terms("of", heading, HEADING)]
     if subject is not None:
-        _add(weights, "of", names[subject], SUBJECT)
-    style = "" if subject is None else _style(sample, subject)
+        weighted += _terms("of", names[subject], SUBJECT)
+    for name, kind in zip(names[:MAX_COLUMNS], kinds, strict=False):
+        weighted += _terms("has", name, DATE if kind == "date" else 1)
+    if "date" in kinds[:MAX_COLUMNS]:
+        weighted.append(("date", round(100 * DATE)))
+    weights = dict(sorted(weighted))  # The greatest of a term's weights comes last.
+    style = "" if subject is None else _style(columns, sample, subject)
     named = [name for name in dict.fromkeys(names[:MAX_COLUMNS]) if name]
-    terms = sorted(weights)
-    return Profile(
-        _layout(named, heading, style),
-        named,
-        style,
-        terms,
-        [round(100 * weights[term]) for term in terms],
-    )
+    return Profile(_layout(named, heading, style), named, style, [*weights], [*weights.values()])
 
 
 def subject_of(columns: Sequence[Sequence[str]], is_text: Sequence[bool]) -> int | None:
@@ -72,45 +66,42 @@ def subject_of(columns: Sequence[Sequence[str]], is_text: Sequence[bool]) -> int
 
 def _layout(names: list[str], heading: str, style: str) -> str:
     """Year, title and notes may list books or films, so with such columns the heading counts."""
-    words = _words(*names)
+    words = frozenset().union(*map(_words, names))
     if words <= general_stems():
         words |= _words(heading)
     return " ".join([f"{style}:", *sorted(words)])
 
 
-def _words(*names: str) -> set[str]:
-    return {word for name in names for word in stems(name) if not word.isdecimal()}
+@lru_cache(maxsize=1 << 14)
+def _words(name: str) -> frozenset[str]:
+    return stems(name) - figures(stems(name))
 
 
-def _add(weights: dict[str, float], role: str, name: str, weight: float) -> None:
-    """A name weighs the same however many words it has."""
+@lru_cache(maxsize=1 << 14)
+def _terms(role: str, name: str, weight: float) -> Sequence[tuple[str, int]]:
+    """With their weights in hundredths. A name weighs the same however many words it has."""
     words = _words(name)
     if specific := words - general_stems():
         words = specific
     elif role == "of":
-        return
+        return []
     else:
         weight *= GENERAL
-    for word in words:
-        term = f"{role} {word}"
-        weights[term] = max(weights.get(term, 0), weight / math.sqrt(len(words)))
+    return [(f"{role} {word}", round(100 * (weight / math.sqrt(len(words))))) for word in words]
 
 
-def _kind(texts: Iterable[str], language: Language) -> str:
-    readings = readings_in(language)
-    forms = [form for text in texts if (form := readings[text].form) not in _NO_EVIDENCE]
-    if 2 * forms.count(Form.TEXT) > len(forms):
+def _kind(texts: Iterable[str], readings: Mapping[str, Reading]) -> str:
+    forms = [form for text in texts if (form := readings[text].form) not in GAPS]
+    if 2 * forms.count(TEXT.form) > len(forms):
         return "text"
-    return "date" if 2 * sum(form in DATES or form in YEARS for form in forms) > len(forms) else ""
+    return "date" if 2 * sum(map(_TIMES.__contains__, forms)) > len(forms) else ""
 
 
-def _style(table: Table, subject: int) -> str:
+def _style(columns: Sequence[Sequence[str]], table: Table, subject: int) -> str:
     """A whole column of quoted titles decides, as a list of songs may name their albums first."""
-    quoted = [
-        sum(text.startswith(_QUOTES) for text in texts) for texts in zip(*table.rows, strict=True)
-    ]
+    quoted = [len([text for text in texts if text[:1] in _QUOTES]) for texts in columns]
     height = len(table.rows)
     if 2 * quoted[subject] > height or max(quoted) >= max(height, 3):
         return "quoted"
-    italics = sum(bool((cell := row[subject]) and cell.italic) for row in table.markup or ())
+    italics = sum([bool((cell := row[subject]) and cell.italic) for row in table.markup or ()])
     return "italic" if 2 * italics > height else ""

@@ -1,15 +1,18 @@
 """A table as its reader understands it: upright, without totals, one attribute to a column."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple, TypeVar
 
-from natkey_dagster.tables.orientation import orientation_of, turned_upright
+from natkey_dagster.tables.orientation import is_transposed, turned_upright
 from natkey_dagster.tables.table import Item, Markup, Table
 from natkey_dagster.values.fields import Lines, split_fields
 from natkey_dagster.values.headers import counts_years, header_cells, starts_with_years
 
 MAX_BLOCK_WIDTH = 4
+
+T = TypeVar("T")
 
 
 class Tidy(NamedTuple):
@@ -26,7 +29,8 @@ class Tidy(NamedTuple):
 class _Column(NamedTuple):
     position: int
     header: tuple[str, ...]
-    cells: Sequence[tuple[str, Markup | None]]
+    texts: Sequence[str]
+    markup: Sequence[Markup | None]
 
 
 def tidy(table: Table, max_rows: int | None = None) -> Tidy:
@@ -34,7 +38,7 @@ def tidy(table: Table, max_rows: int | None = None) -> Tidy:
     first_row = first_column = 0
     notes: set[int] = set()
     headers = header_cells(table)
-    if is_transposed := orientation_of(table) == "transposed":
+    if is_turned := is_transposed(table):
         upright = turned_upright(table)
         first_row, first_column = len(upright.header), -len(table.header)
         notes = {row - first_column for row in table.total_rows if len(set(table.rows[row])) == 1}
@@ -44,34 +48,41 @@ def tidy(table: Table, max_rows: int | None = None) -> Tidy:
         headers = [(text,) if text else () for text in table.rows[0]]
         left_out.add(0)
     rows = [row for row in range(len(table.rows)) if row not in left_out][:max_rows]
+    texts = _transposed([table.rows[row] for row in rows], len(headers))
+    marks = [table.markup[row] if table.markup else [None] * len(headers) for row in rows]
     columns = [
         column
-        for position, header in enumerate(headers)
-        if position not in notes and not _is_spanned(table, headers, position)
-        for column in _split(_Column(position, header, _cells(table, rows, position)), headers)
-        if column.header or any(text for text, _ in column.cells)
+        for whole in map(_Column, count(), headers, texts, _transposed(marks, len(headers)))
+        if whole.position not in notes and not _is_spanned(table, headers, whole.position)
+        for column in _split(whole, headers)
+        if column.header or any(column.texts)
     ]
     headers = _qualified([column.header for column in columns])
-    grid = [[column.cells[row] for column in columns] for row in range(len(rows))]
     tidied = Table(
-        [[text for text, _ in row] for row in grid],
+        _transposed([column.texts for column in columns], len(rows)),
         [
             [" / ".join(header[:-1]) for header in headers],
             ["".join(header[-1:]) for header in headers],
         ],
-        [[markup for _, markup in row] for row in grid],
+        _transposed([column.markup for column in columns], len(rows)),
     )
     return Tidy(
         tidied,
         headers,
         [row + first_row for row in rows],
         [column.position + first_column for column in columns],
-        is_transposed,
+        is_turned,
     )
+
+
+def _transposed(lines: Sequence[Sequence[T]], length: int) -> list[list[T]]:
+    return list(map(list, zip(*lines, strict=True) if lines else [()] * length))
 
 
 def _qualified(headers: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """In "Democrat, Votes, Republican, Votes" a repeated header belongs to the rarer one before."""
+    if len(set(headers)) == len(headers):
+        return headers
     counts = Counter(headers)
     owners: dict[int, tuple[str, ...]] = {}
     distinct = defaultdict(set)
@@ -88,33 +99,26 @@ def _qualified(headers: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     ]
 
 
-def _is_spanned(table: Table, headers: list[tuple[str, ...]], column: int) -> bool:
+def _is_spanned(table: Table, headers: Sequence[tuple[str, ...]], column: int) -> bool:
     """Whether the column has the header of the one before, and nothing of its own."""
     if not column or not headers[column] or headers[column] != headers[column - 1]:
         return False
     return all(row[column] in ("", row[column - 1]) for row in table.rows)
 
 
-def _cells(table: Table, rows: list[int], column: int) -> list[tuple[str, Markup | None]]:
-    markup = table.markup
-    return [(table.rows[row][column], markup[row][column] if markup else None) for row in rows]
-
-
-def _split(column: _Column, headers: list[tuple[str, ...]]) -> Iterator[_Column]:
+def _split(column: _Column, headers: Sequence[tuple[str, ...]]) -> list[_Column]:
     """A field goes by its label alone, unless that says too little, as "US" does under "Sales"."""
     fields: dict[str, list[Lines]] = {}
-    if any(markup and markup.items for _, markup in column.cells):
-        rest, fields = split_fields([_lines(*cell) for cell in column.cells])
+    if any(markup.items for markup in column.markup if markup):
+        rest, fields = split_fields(list(map(_lines, column.texts, column.markup)))
     if not fields:
-        yield column
-        return
-    if any(rest):
-        italics = [markup.italic if markup else 0 for _, markup in column.cells]
-        yield column._replace(cells=list(map(_joined, rest, italics)))
+        return [column]
+    italics = [markup.italic if markup else 0 for markup in column.markup]
+    parts = [(column.header, map(_joined, rest, italics))] if any(rest) else []
     for label, cells in fields.items():
         is_clear = not label.split()[0].isupper() and all(label not in each for each in headers)
-        header = (label,) if is_clear else (*column.header, label)
-        yield _Column(column.position, header, list(map(_joined, cells)))
+        parts.append(((label,) if is_clear else (*column.header, label), map(_joined, cells)))
+    return [_Column(column.position, header, *zip(*cells, strict=True)) for header, cells in parts]
 
 
 def _lines(text: str, markup: Markup | None) -> Lines:

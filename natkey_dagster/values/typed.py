@@ -3,8 +3,8 @@
 from natkey_dagster.tables.table import Table
 from natkey_dagster.values.cells import readings_in
 from natkey_dagster.values.columns import settle
+from natkey_dagster.values.formats import formats_of
 from natkey_dagster.values.language import language_named
-from natkey_dagster.values.surveys import Survey
 from natkey_dagster.values.value import UNTYPED, Value
 
 
@@ -15,8 +15,7 @@ def type_table(table: Table, language: str = "", is_upright: bool = False) -> li
     An infobox or a transposed table is judged row by row, unless `is_upright`.
     """
     known = language_named(language)
-    readings, survey = readings_in(known), Survey(known)
-    first, formats, _ = survey.column_formats(table) if is_upright else survey.formats(table)
+    readings, (first, formats, _) = readings_in(known), formats_of(table, known, is_upright)
     if first is not None:
         return [
             [UNTYPED] * first + [settle(readings[text], own) for text in row[first:]]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from natkey_dagster.values.words import read_toml
 
 _ZERO_POINTS = {"°C": 273.15, "°F": 459.67}
+_DATA_RATE = re.compile(r"[kKMGT][bB]/s")
 
 
 class Unit(NamedTuple):
@@ -55,6 +56,7 @@ def round_off(number: float, digits: int = 15) -> float:
 
 def spelling_key(spelling: str) -> str:
     """Short symbols differ by case, as MB and Mb do. Names do not."""
-    spelling = re.sub(r"^/ ", "/", spelling.removesuffix("."))
-    is_symbol = len(spelling) <= 2 or re.fullmatch(r"[kKMGT][bB]/s", spelling)
-    return spelling if is_symbol else spelling.lower()
+    spelling = spelling.removesuffix(".")
+    if spelling.startswith("/ "):
+        spelling = f"/{spelling[2:]}"
+    return spelling if len(spelling) <= 2 or _DATA_RATE.fullmatch(spelling) else spelling.lower()

@@ -2,6 +2,7 @@
 
 import datetime
 from enum import IntEnum, auto
+from functools import cache
 from typing import NamedTuple
 
 
@@ -75,5 +76,6 @@ class Reading(NamedTuple):
 TEXT = Reading(Form.TEXT)
 
 
+@cache
 def year_value(year: int) -> Value:
     return Value(float(year), None, datetime.date(year, 1, 1), "year")

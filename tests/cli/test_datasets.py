@@ -4,6 +4,7 @@ import csv
 import datetime
 import doctest
 import re
+from itertools import groupby
 from pathlib import Path
 
 import polars as pl
@@ -84,6 +85,17 @@ def test_an_infobox_is_typed_row_by_row(tmp_path):
         *[(None, None, None), (1850, None, "year")],
         *[(None, None, None), (1850, "m", None)],
     ]
+
+
+def test_a_cell_that_stays_is_typed_again_when_its_column_changes(tmp_path):
+    def lakes(depth, prose=""):
+        rows = [("Mere", "1,250"), ("Tarn", depth), ("Loch", ""), ("Pool", "")]
+        return prose + wikitable(["Lake", "Depth"], rows)
+
+    texts = [lakes("2.5"), lakes("2,5"), lakes("2,5", "Deep lakes.\n"), lakes("2.5", "Lakes.\n")]
+    home = run(tmp_path, [Edit(1, number, text) for number, text in enumerate(texts, 1)])
+    typed = sql(home, "SELECT number FROM table_cells WHERE text = '1,250' ORDER BY version")
+    assert [number for number, _ in groupby(typed)] == [(1250,), (1.25,), (1250,)]
 
 
 def test_a_history_has_a_row_for_each_value_under_the_latest_names(home):

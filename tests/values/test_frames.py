@@ -1,17 +1,11 @@
 import datetime
 
 import polars as pl
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.tables.table import Table
 from natkey_dagster.tables.wikitext.page import read_wikitext
-from natkey_dagster.values.cells import readings_in
-from natkey_dagster.values.columns import settle
 from natkey_dagster.values.frames import typed_frame
-from natkey_dagster.values.language import language_named
-from natkey_dagster.values.surveys import Survey
 from natkey_dagster.values.typed import type_table
 
 
@@ -151,27 +145,3 @@ def test_a_row_of_years_names_the_columns_below():
 def test_a_table_without_rows_or_columns_gives_an_empty_frame():
     assert frame(["A", "B"]).shape == (0, 2)
     assert typed_frame(Table([])).shape == (0, 0)
-
-
-CELLS = st.sampled_from(
-    ["1.234", "4,6", "2.5", "1,234,567", "1990", "7", "x", "", "1/2/2000", "13/2/2000"]
-)
-
-
-@settings(max_examples=100, derandomize=True, deadline=None)
-@given(
-    st.lists(st.tuples(st.integers(0, 11), st.lists(CELLS, min_size=2, max_size=2)), max_size=20)
-)
-def test_a_version_is_typed_as_if_it_were_the_first(edits):
-    language = language_named("de")
-    survey, values, readings = Survey(language), {}, readings_in(language)
-    rows = [["", ""] for _ in range(8)]
-    for at, row in edits:
-        rows = [*rows[:at], row, *rows[at + 1 :]]
-        table = Table(rows, [["A", "B"]])
-        _, formats, fresh = survey.formats(table)
-        values |= {
-            (own, text): settle(readings[text], own) for own, texts in fresh for text in texts
-        }
-        found = [[values[cell] for cell in zip(formats, row, strict=True)] for row in rows]
-        assert found == type_table(table, "de")

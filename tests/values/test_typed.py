@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from natkey_dagster.tables.table import Item, Markup, Table
-from natkey_dagster.values.language import language_of
+from natkey_dagster.values.language import language_named, language_of, widespread_months
 from natkey_dagster.values.typed import type_table
 from natkey_dagster.values.units import convert
 
@@ -206,6 +206,14 @@ def test_a_wikis_name_overrules_only_the_default_language():
     assert language_of("nowiki", "nb") == "nb"
     assert language_of("gentoowiki", "en") == "en"
     assert language_of("samplewiki") == ""
+
+
+@pytest.mark.parametrize("code", ["en", "fr", "pl", "ru", "el", "th"])
+def test_widespread_months_are_those_of_cldr(code):
+    own = language_named(code).months
+    shared = own.keys() & widespread_months().keys()
+    assert {own[name] for name in shared} == set(range(1, 13))
+    assert all(own[name] == widespread_months()[name] for name in shared)
 
 
 def test_conversion():

@@ -1,6 +1,6 @@
 """Which wiki a dump is of, and what a wiki's dumps say of its language and namespaces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
@@ -10,7 +10,7 @@ from natkey_dagster.dumps.names import parse_name
 from natkey_dagster.errors import InputError, UnconfirmedError
 from natkey_dagster.histories.dump import dialect_of
 from natkey_dagster.store.home import Home
-from natkey_dagster.store.ledger import Ledger
+from natkey_dagster.store.ledger import Ledger, Load
 from natkey_dagster.store.partition import checked_wiki
 from natkey_dagster.tables.dialect import Dialect
 from natkey_dagster.values.language import language_of
@@ -72,6 +72,11 @@ def dialect_versions(ledger: Ledger) -> dict[str, str]:
         "site": xxh3_64_hexdigest(ascii((site.language, site.namespaces)).encode()),
         "template rules": xxh3_64_hexdigest(rules.read_bytes()) if rules else "",
     }
+
+
+def base_url_of(loads: Iterable[Load]) -> str:
+    """The wiki's main page as these loads' dumps give it, or ''."""
+    return max((load.delivery.base_url for load in loads), default="")
 
 
 def language_of_wiki(ledger: Ledger) -> str:

@@ -9,7 +9,7 @@ from natkey_dagster.histories.history import History, Version
 from natkey_dagster.pipeline.engine.context import Pagewise, StageContext
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
 from natkey_dagster.pipeline.engine.stage import Stage, Versions
-from natkey_dagster.pipeline.ingest.sites import language_of_wiki
+from natkey_dagster.pipeline.ingest.sites import base_url_of, language_of_wiki
 from natkey_dagster.relations.facts.extraction import facts_of
 from natkey_dagster.relations.facts.records import fact_records
 from natkey_dagster.relations.pairs.model import shipped_model
@@ -33,8 +33,7 @@ class _Wiki(NamedTuple):
 
     @classmethod
     def of(cls, ledger: Ledger) -> "_Wiki":
-        base_url = max((load.delivery.base_url for load in ledger.loads), default="")
-        return cls(language_of_wiki(ledger), base_url)
+        return cls(language_of_wiki(ledger), base_url_of(ledger.loads))
 
 
 def _plan(context: StageContext) -> Pagewise:
@@ -66,7 +65,7 @@ def _relate(home: Home | None, wiki: _Wiki, tables: PageSlice) -> Results:
             facts += fact_records(stated, history, key, source)
     return {
         RELATION_PREDICTIONS: RELATION_PREDICTIONS.frame(predictions),
-        FACTS: FACTS.frame(facts),
+        FACTS: FACTS.table(facts),
     }
 
 

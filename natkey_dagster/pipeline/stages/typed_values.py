@@ -1,7 +1,9 @@
 """The numbers and dates in the cells of every version. Only versions that are new are read."""
 
+from collections import defaultdict
 from functools import cache, partial
 from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import Any
 from zlib import crc32
 
@@ -17,11 +19,13 @@ from natkey_dagster.store.contents import read_tables
 from natkey_dagster.store.histories import HISTORIES
 from natkey_dagster.values.cells import readings_in
 from natkey_dagster.values.columns import Format, settle
+from natkey_dagster.values.formats import formats_of
 from natkey_dagster.values.language import language_named
-from natkey_dagster.values.surveys import Survey
 from natkey_dagster.values.value import UNTYPED
 
 _CONTENT = ["page_id", "table_id", "content_id", "digest"]
+_cells_of = attrgetter("kind", "header", "rows", "markup", "total_rows")
+"""Many versions differ from the one before only in the text around them."""
 
 
 def _plan(context: StageContext) -> Pagewise:
@@ -40,7 +44,7 @@ def _type(language: str, is_everything: bool, tables: PageSlice) -> Results:
         kept_values = tables.read(TYPED_VALUES).join(outdated, "table_id", "anti")
         contents = contents.join(kept_formats, _CONTENT, "anti", maintain_order="left")
     formats, values = _typed(tables, contents, language)
-    values = pl.concat([kept_values, values]).unique(TYPED_VALUES.key, maintain_order=True)
+    values = pl.concat([kept_values, values]).unique(TYPED_VALUES.key).sort(TYPED_VALUES.key)
     return {TYPED_VALUES: values, COLUMN_FORMATS: pl.concat([kept_formats, formats])}
 
 
@@ -49,19 +53,22 @@ def _typed(tables: PageSlice, contents: pl.DataFrame, code: str) -> tuple[pl.Dat
     readings = readings_in(language)
     formats: list[tuple[Any, ...]] = []
     values: list[tuple[Any, ...]] = []
-    for table, of_table in groupby(contents.iter_rows(), key=lambda content: content[:2]):
-        survey = Survey(language)
-        texts_in: dict[Format, set[str]] = {}
-        for *_, content_id, digest in of_table:
-            by_row_from, own, fresh = survey.formats(grids[digest])
-            formats.append((*table, content_id, digest, by_row_from, list(map(_id_of, own))))
-            for each, texts in fresh:
-                texts_in.setdefault(each, set()).update(texts)
-        for each, texts in texts_in.items():
+    for table, versions in groupby(contents.iter_rows(), key=itemgetter(0, 1)):
+        texts_in: dict[Format, set[str]] = defaultdict(set)
+        before: set[tuple[Format, frozenset[str]]] = set()
+        for _, (first, *alike) in groupby(versions, key=lambda own: _cells_of(grids[own[-1]])):
+            by_row_from, own, texts = formats_of(grids[first[-1]], language)
+            ids = list(map(_id_of, own))
+            formats += [(*content, by_row_from, ids) for content in (first, *alike)]
+            now = set(zip(own, texts, strict=True))
+            for each, fresh in now - before:
+                texts_in[each] |= fresh
+            before = now
+        for each, distinct in texts_in.items():
             start = (*table, _id_of(each))
             values += [
                 (*start, text, *value)
-                for text in sorted(texts)
+                for text in distinct
                 if text and (value := settle(readings[text], each)) is not UNTYPED
             ]
     return pl.DataFrame(COLUMN_FORMATS.table(formats)), pl.DataFrame(TYPED_VALUES.table(values))

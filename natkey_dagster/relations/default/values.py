@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from natkey_dagster.relations.default.characters import Translation
+from natkey_dagster.relations.characters import Translation
 
 TEXT, NUMBER, YEAR, DATE = KINDS = range(4)
 MAX_LENGTH = 200

@@ -1,12 +1,15 @@
 """The names of tables, rows and entities, the same in facts, in triples and in CSVW."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from urllib.parse import quote
 
 from natkey_dagster.dumps.source import Source
+from natkey_dagster.relations.characters import Translation
 from natkey_dagster.tables.inert import inert
 
 _DBPEDIA = "http://dbpedia.org/resource/"
+_ESCAPES = Translation(partial(quote, safe=""))
 
 
 def table_iri(source: Source, page_id: int, table_id: str) -> str:
@@ -21,12 +24,12 @@ def row_template(table: str, key_parts: Iterable[str]) -> str:
 
 def row_iri(table: str, key_value: Sequence[str]) -> str:
     """What CSVW makes of the template, from cells that are guarded against spreadsheets."""
-    return row_template(table, [quote(inert(text), safe="") for text in key_value])
+    return row_template(table, [inert(text).translate(_ESCAPES) for text in key_value])
 
 
 def unlinked_iri(table: str, column: int, name: str) -> str:
     """For what a table names without a link. No row has this name, since a row's has no colon."""
-    return f"{table}/{column}:{quote(name, safe='')}"
+    return f"{table}/{column}:{name.translate(_ESCAPES)}"
 
 
 def entity_namespace(source: Source) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from natkey_dagster.tables.table import Item, Markup, Table
 from natkey_dagster.values.words import word_set
@@ -14,7 +14,7 @@ _MAX_WORDS = 12
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BETWEEN_ITEMS = re.compile(r"; | [/·•] ")
 _BETWEEN_NAMES = re.compile(r"; | [/·•] |, (?![JS]r\b|Inc\b|Ltd\b)(?:and |& )?")
-_JOINING = re.compile(r"\b(?:and|with|feat|ft|featuring|und|et|y|e|x)\b|[\W\d]")
+_JOINING = re.compile(r"\b(?:and|with|feat|ft|featuring|und|et|y|e|x)\b|[\W\d]+")
 _HYPHENATED = re.compile("\0[-–]\0")
 _MARKS = ' "“”„«»*†‡§#•·,;:-–—'
 _NO_VALUE = re.compile(
@@ -29,17 +29,16 @@ _ABOUT_MORE = re.compile(r"(?: [a-z][\w'’-]*){2} \w")
 
 def column_mentions(table: Table, column: int, at_commas: bool) -> list[tuple[Item, ...]]:
     """For each row. Wikipedia links a name only where it first stands, so its repeats follow it."""
-    markup = [row[column] for row in table.markup] if table.markup else [None] * len(table.rows)
-    found = [
-        mentions(row[column], own, at_commas) for row, own in zip(table.rows, markup, strict=True)
-    ]
-    links: dict[str, str | None] = {}
-    for text, link in {item for items in found for item in items if item.link}:
-        links[text] = None if text in links else link
-    return [
-        tuple([own if own.link else Item(own.text, links.get(own.text)) for own in items])
-        for items in found
-    ]
+    texts = [row[column] for row in table.rows]
+    markup = [row[column] for row in table.markup] if table.markup else [None] * len(texts)
+    found = list(map(mentions, texts, markup, repeat(at_commas)))
+    distinct = set().union(*found)
+    links: dict[str, Item | None] = {}
+    for item in distinct:
+        if item.link:
+            links[item.text] = None if item.text in links else item
+    followers = {own: first for own in distinct if not own.link and (first := links.get(own.text))}
+    return [tuple(map(followers.get, items, items)) for items in found] if followers else found
 
 
 @lru_cache(maxsize=1 << 14)
@@ -55,7 +54,7 @@ def mentions(text: str, markup: Markup | None, at_commas: bool) -> tuple[Item, .
     if not text:
         return tuple(anchors) if len(anchors) == 1 else ()
     lines = [item.text for item in markup.items] if markup and markup.items else [text]
-    found = (own for line in lines for own in _of_line(line, anchors, at_commas))
+    found = [own for line in lines for own in _of_line(line, anchors, at_commas)]
     return tuple(dict.fromkeys(found))
 
 
@@ -68,7 +67,7 @@ def _of_line(line: str, anchors: list[Item], at_commas: bool) -> Iterator[Item]:
             masked = masked.replace(anchor.text, "\0" * len(anchor.text), 1)
     masked = _ASIDE.sub(lambda aside: "\1" * len(aside[0]), masked)
     cuts = (_BETWEEN_NAMES if at_commas else _BETWEEN_ITEMS).finditer(masked)
-    bounds = [(0, 0), *(cut.span() for cut in cuts), (len(line), len(line))]
+    bounds = [(0, 0), *map(re.Match.span, cuts), (len(line), len(line))]
     for (_, start), (end, _) in pairwise(bounds):
         part = masked[start:end]
         linked = [own for at, own in placed if start <= at < end and masked[at] == "\0"]

@@ -11,16 +11,18 @@ from natkey_dagster.relations.facts.iris import entity_namespace, row_iri, table
 from natkey_dagster.relations.ranges import XSD
 from natkey_dagster.tables.table import Item
 
+_STRING = f"{XSD}string"
+
 
 def fact_records(
     facts: Sequence[Fact], history: History, key: list[int], source: Source
-) -> Iterator[dict[str, Any]]:
-    """An object without a link is a literal, unless other facts are about it."""
+) -> Iterator[tuple[Any, ...]]:
+    """Rows of the dataset `facts`. An unlinked object is a literal, unless facts are about it."""
     table, namespace = table_iri(source, history.page_id, history.id), entity_namespace(source)
     rows = history.versions[-1].table.rows
-    key_values = Counter(row[key[0]] for row in rows if key)
+    key_values = Counter([row[key[0]] for row in rows if key])
     subjects = {(fact.relation.subject, fact.subject) for fact in facts}
-    places: Counter[int] = Counter()
+    places = [0] * len(rows)
 
     def local_iri(row: int, column: int | None, item: Item) -> str | None:
         if item.link or column is None:
@@ -29,29 +31,30 @@ def fact_records(
             return row_iri(table, [rows[row][column]])
         return unlinked_iri(table, column, item.text)
 
-    for row, relation, subject, item, literal, status in facts:
-        value: tuple[str | None, str | None] = item.text, f"{XSD}string"
+    for row, (left, right, iri, probability), subject, item, literal, status in facts:
+        value: str | None = item.text
+        datatype: str | None = _STRING
         if literal:
-            value = literal.text, literal.datatype
-        elif item.link or (relation.object, item) in subjects:
-            value = local_iri(row, relation.object, item), None
+            value, datatype = literal.text, literal.datatype
+        elif item.link or (right, item) in subjects:
+            value, datatype = local_iri(row, right, item), None
         places[row] += 1
-        yield {
-            "page_id": history.page_id,
-            "table_id": history.id,
-            "row_index": row,
-            "place": places[row],
-            "subject_column": relation.subject,
-            "subject_text": subject.text,
-            "subject_link": subject.link,
-            "subject": local_iri(row, relation.subject, subject),
-            "relation": relation.relation,
-            "object_column": relation.object,
-            "object_text": item.text,
-            "object_link": item.link,
-            "object": value[0],
-            "datatype": value[1],
-            "probability": relation.probability,
-            "status": status,
-            "namespace": namespace,
-        }
+        yield (
+            history.page_id,
+            history.id,
+            row,
+            places[row],
+            left,
+            subject.text,
+            subject.link,
+            local_iri(row, left, subject),
+            iri,
+            right,
+            item.text,
+            item.link,
+            value,
+            datatype,
+            probability,
+            status,
+            namespace,
+        )

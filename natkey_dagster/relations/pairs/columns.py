@@ -48,7 +48,8 @@ class Columns:
         # A short column repeats its last cell, which adds nothing distinct.
         grid = codes[np.minimum(runs.starts[:, None] + np.arange(_ROWS), runs.ends[:, None] - 1)]
         texts = [text if text > link else link for text, link in distinct]
-        self.texts = np.array(list(map({}.setdefault, texts, count())))[grid]
+        numbers = dict(zip(texts, count()))
+        self.texts = np.array(list(map(numbers.__getitem__, texts)))[grid]
         """Equal numbers for equal texts."""
         self.distinct = count_distinct(self.texts)
         lengths = np.array(list(map(len, texts)))[codes]
@@ -74,7 +75,7 @@ def count_distinct(rows: np.ndarray) -> np.ndarray:
 def padded(items: Sequence[float] | np.ndarray, counts: np.ndarray, dtype: type) -> np.ndarray:
     """Runs of items as the rows of a matrix, filled up with 0."""
     is_filled = np.arange(counts.max()) < counts[:, None]
-    matrix = np.zeros(is_filled.shape, dtype)
+    matrix: np.ndarray = np.zeros(is_filled.shape, dtype)
     matrix[is_filled] = items
     return matrix
 

@@ -24,7 +24,7 @@ from natkey_dagster.relations.relation import (
 from natkey_dagster.tables.table import Table
 
 THRESHOLD = 0.4
-_COLUMNS_AT_ONCE = 1000
+_COLUMNS_AT_ONCE = 500
 
 
 class Pairs(NamedTuple):

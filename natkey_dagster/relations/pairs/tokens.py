@@ -10,7 +10,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from natkey_dagster.keys.ragged import Ragged
-from natkey_dagster.relations.default.characters import Translation
+from natkey_dagster.relations.characters import Translation
 from natkey_dagster.relations.default.labels import stems
 from natkey_dagster.relations.default.values import folded, normalise
 

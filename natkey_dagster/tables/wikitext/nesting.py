@@ -50,7 +50,7 @@ def flatten(text: str) -> tuple[str, bool]:
 
 
 @lru_cache(maxsize=32)
-def _rewriter(state: _State) -> Memo[tuple[str, _State]]:
+def _rewriter(state: _State) -> Memo[str, tuple[str, _State]]:
     """Revisions repeat rows, and a row that is met in the same state reads the same."""
     check_limit(max(len(state.in_cell), len(state.row_attributes)), MAX_NESTING, "nested tables")
     return Memo(partial(_rewrite, state), 500_000)
