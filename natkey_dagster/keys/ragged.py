@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 from numpy.typing import ArrayLike
 
 ABSENT = -1
@@ -116,6 +115,8 @@ def indexes_in(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def is_among(tags: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Several times faster than `np.isin`, which sorts."""
+    import polars as pl  # `natkey relations` starts without it.
+
     return pl.Series(tags).is_in(pl.Series(others).implode()).to_numpy(writable=True)
 
 
