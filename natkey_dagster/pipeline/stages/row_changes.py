@@ -1,16 +1,18 @@
 """The entity of each row of each version, and the log of what happened to those entities."""
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 from operator import attrgetter
+from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from natkey_dagster.batches import batches
-from natkey_dagster.histories.changes import Change, Edit, edits_from, has_log
+from natkey_dagster.histories.changes import Change, edits_from, has_log
 from natkey_dagster.histories.history import History
 from natkey_dagster.histories.rows import Step, follow_rows
+from natkey_dagster.keys.ragged import Ragged
 from natkey_dagster.pipeline.engine.slices import PageSlice, Results
 from natkey_dagster.pipeline.engine.stage import Stage
 from natkey_dagster.store.catalogue.changes import ROW_CHANGES, VERSION_ENTITIES
@@ -20,8 +22,17 @@ from natkey_dagster.store.histories import HISTORIES
 
 CHANGES_AT_ONCE = 50_000
 _OF_EDIT = ("revision_id", "timestamp", "comment", "reverted_by", "is_revert")
+_SHARED = ("page_id", "table_id", "sequence", *_OF_EDIT)
 _OF_CHANGE = ("change", *Change._fields[1:])
 _values_of = attrgetter(*_OF_EDIT)
+
+
+class _Entry(NamedTuple):
+    """An edit in the log."""
+
+    shared: tuple[object, ...]
+    """What its changes have in common, with the `sequence` of the first."""
+    changes: list[Change]
 
 
 def _follow_rows(tables: PageSlice) -> Results:
@@ -32,25 +43,27 @@ def _follow_rows(tables: PageSlice) -> Results:
             entities.append((history.page_id, history.id, version, step.entities_with_totals))
             yield step
 
-    logged = filter(has_log, tables.histories())
-    edits = ((history, edit) for history in logged for edit in edits_from(steps(history)))
-    parts = list(map(_log, batches(edits, lambda each: len(each[1].changes), CHANGES_AT_ONCE)))
-    log = pl.concat(parts or [_log([])])
+    def entries(history: History) -> Iterator[_Entry]:
+        """Each is let go of once it is converted, since one log may have a million changes."""
+        edits, first = deque(edits_from(steps(history))), 0
+        while edits:
+            edit = edits.popleft()
+            yield _Entry((history.page_id, history.id, first, *_values_of(edit)), edit.changes)
+            first += len(edit.changes)
+
+    logged = chain.from_iterable(map(entries, filter(has_log, tables.histories())))
+    log = list(map(_log, batches(logged, lambda entry: len(entry.changes), CHANGES_AT_ONCE)))
     return {
-        ROW_CHANGES: log.with_columns(sequence=pl.int_range(pl.len()).over("table_id")),
+        ROW_CHANGES: pl.concat(log or [ROW_CHANGES.frame()]),
         VERSION_ENTITIES: VERSION_ENTITIES.frame(entities),
     }
 
 
-def _log(edits: list[tuple[History, Edit]]) -> pl.DataFrame:
-    """What the changes of an edit share is converted once."""
-    shared = ROW_CHANGES.frame(
-        [(history.page_id, history.id, *_values_of(edit)) for history, edit in edits],
-        ("page_id", "table_id", *_OF_EDIT),
-    )
-    changes = [edit.changes for _, edit in edits]
-    own = ROW_CHANGES.frame(chain.from_iterable(changes), _OF_CHANGE)
-    return shared[np.arange(len(edits)).repeat(list(map(len, changes)))].hstack(own)
+def _log(entries: list[_Entry]) -> pl.DataFrame:
+    changes = Ragged([len(entry.changes) for entry in entries])
+    shared = ROW_CHANGES.frame([entry.shared for entry in entries], _SHARED)
+    own = ROW_CHANGES.frame(chain.from_iterable(entry.changes for entry in entries), _OF_CHANGE)
+    return shared[changes.run].with_columns(pl.col("sequence") + changes.place).hstack(own)
 
 
 STAGE = Stage(
@@ -60,5 +73,5 @@ STAGE = Stage(
     inputs=(TABLE_HISTORIES, KEY_PREDICTIONS),
     lookups=HISTORIES,
     outputs=(ROW_CHANGES, VERSION_ENTITIES),
-    code=("histories",),
+    code=("histories", "keys/ragged"),
 )
