@@ -21,19 +21,20 @@ _ONE_RUN = re.compile(r"([^']*+)('{5}|'{2,3})([^'\n]++)\2([^']*+)")
 _QUOTES = re.compile(r"('{2,})")
 _TAG = re.compile(r"(</?[A-Za-z][A-Za-z0-9]*+(?=[\s/>])[^<>]*+>)")
 _TAG_PARTS = re.compile(r"<(/?)([A-Za-z0-9]++)([^>]*+)")
-_REFERENCE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
+_REFERENCE = re.compile(r"(&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});)")
 
 
 def visible(text: str) -> str:
     """Text without markup as it is shown: references decoded, white space collapsed."""
     if "&" in text:
-        text = _REFERENCE.sub(_character, text)
+        parts = _REFERENCE.split(text)
+        parts[1::2] = map(_CHARACTERS.__getitem__, parts[1::2])
+        text = "".join(parts)
     return collapse(text)
 
 
-def _character(reference: re.Match[str]) -> str:
+def _character(written: str) -> str:
     """Unlike a browser, MediaWiki leaves alone &notes; and a number that is no character."""
-    written = reference[0]
     if written[1] != "#":
         return html5.get(written[1:], written)
     number = int(written[3:-1], 16) if written[2] in "xX" else int(written[2:-1])
@@ -120,4 +121,5 @@ def _style(name: str, attributes: str) -> int | None:
     return STYLE_OF_TAG.get(name)
 
 
+_CHARACTERS = Memo(_character, 500_000)
 _TAGS = Memo(_read_tag, 500_000)
