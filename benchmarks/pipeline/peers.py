@@ -1,8 +1,10 @@
 """Read the tables of a dump's revisions with another library. Prints the CPU seconds.
 
-The peers get natkey's decompression, and their imports are not counted.
+The peers get natkey's decompression, and their imports are not counted. `decompression` is that
+alone, and `bz2` the standard library's.
 """
 
+import bz2
 import json
 import sys
 import time
@@ -33,8 +35,8 @@ PEERS = {"wikitextparser": with_wikitextparser, "mwparserfromhell": with_mwparse
 
 def main(peer: str, dump: str) -> None:
     start = time.process_time()
-    with open_binary(Path(dump)) as stream:
-        while peer == "decompression" and stream.read(1 << 20):
+    with bz2.open(dump) if peer == "bz2" else open_binary(Path(dump)) as stream:
+        while peer not in PEERS and stream.read(1 << 20):
             pass
         for page in mwxml.Dump.from_file(stream) if peer in PEERS else ():
             for revision in page if page.namespace == 0 else ():

@@ -159,11 +159,13 @@ def unfiltered(dumps: Path) -> None:
     megabytes = plain.stat().st_size / 1e6
 
     def rows() -> Iterator[list[object]]:
-        for path in (compressed(plain, suffix) for suffix in (".bz2", ".7z")):
-            alone, cpu = module("peers", "decompression", path).report, _timed("python", path)
-            yield [path.suffix, alone, cpu, cpu / alone, round(megabytes / cpu)]
+        for suffix, peer in ((".bz2", "bz2"), (".bz2", "decompression"), (".7z", "decompression")):
+            path = compressed(plain, suffix)
+            alone, cpu = module("peers", peer, path).report, _timed("python", path)
+            name = "Python's bz2" if peer == "bz2" else "natkey's"
+            yield [suffix, name, alone, cpu, cpu / alone, round(megabytes / cpu)]
 
-    header = ["format", "decompression", "natkey", "ratio", "MB of XML a CPU second"]
+    header = ["format", "decompressor", "it alone", "natkey", "ratio", "MB of XML a CPU second"]
     print_table(f"An unfiltered history dump of {megabytes:.0f} MB, CPU seconds", header, rows())
 
 
