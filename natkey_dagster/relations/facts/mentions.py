@@ -1,7 +1,7 @@
 """The things that a cell names: one for each item of a list, each with its page if it is linked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise, repeat
 
@@ -46,19 +46,20 @@ def mentions(text: str, markup: Markup | None, at_commas: bool) -> tuple[Item, .
     """`at_commas` says whether a comma divides a list, or may be part of one name."""
     if len(text) > MAX_LENGTH:
         return ()
-    anchors = (
-        [own for own in markup.linked(text) if not _OTHER_WIKI.match(own.link or "")]
-        if markup
-        else []
-    )
+    anchors = markup.linked(text) if markup else ()
+    anchors = tuple([own for own in anchors if not _OTHER_WIKI.match(own.link or "")])
     if not text:
-        return tuple(anchors) if len(anchors) == 1 else ()
-    lines = [item.text for item in markup.items] if markup and markup.items else [text]
-    found = [own for line in lines for own in _of_line(line, anchors, at_commas)]
+        return anchors if len(anchors) == 1 else ()
+    if markup and markup.items:
+        found = [own for line in markup.items for own in _of_line(line.text, anchors, at_commas)]
+    elif len(anchors) == 1 and anchors[0].text == text:
+        return _linked_name(anchors[0])
+    else:
+        found = _of_line(text, anchors, at_commas)
     return tuple(dict.fromkeys(found))
 
 
-def _of_line(line: str, anchors: list[Item], at_commas: bool) -> Iterator[Item]:
+def _of_line(line: str, anchors: Sequence[Item], at_commas: bool) -> list[Item]:
     """Nothing is cut inside a link or brackets, and what is in brackets is an aside."""
     masked, placed = line, []
     for anchor in anchors:
@@ -66,28 +67,36 @@ def _of_line(line: str, anchors: list[Item], at_commas: bool) -> Iterator[Item]:
             placed.append((start, anchor))
             masked = masked.replace(anchor.text, "\0" * len(anchor.text), 1)
     masked = _ASIDE.sub(lambda aside: "\1" * len(aside[0]), masked)
+    found: list[Item] = []
     cuts = (_BETWEEN_NAMES if at_commas else _BETWEEN_ITEMS).finditer(masked)
-    bounds = [(0, 0), *map(re.Match.span, cuts), (len(line), len(line))]
-    for (_, start), (end, _) in pairwise(bounds):
+    for (_, start), (end, _) in pairwise([(0, 0), *map(re.Match.span, cuts), (len(line), 0)]):
         part = masked[start:end]
-        linked = [own for at, own in placed if start <= at < end and masked[at] == "\0"]
-        if linked:
-            yield from _of_links(linked, part)
+        if linked := [own for at, own in placed if start <= at < end and masked[at] == "\0"]:
+            found += _of_links(linked, part)
         elif name := _plain_name(part):
-            yield Item(name)
+            found.append(Item(name))
+    return found
 
 
-def _of_links(linked: list[Item], masked: str) -> Iterator[Item]:
+def _of_links(linked: list[Item], masked: str) -> list[Item]:
     """A link in the middle of other words is not what the cell is about."""
     others = len(_JOINING.sub("", masked))
-    is_qualified = masked.lstrip(_MARKS + "\1").startswith("\0") and "\0," in masked
+    is_qualified = "\0," in masked and masked.lstrip(_MARKS + "\1").startswith("\0")
     if 2 * others > masked.count("\0") and not is_qualified:
-        return
+        return []
     # In `McLaren-Honda` the second link only qualifies the first.
-    for text, link in linked[:1] if _HYPHENATED.search(masked) else linked:
-        if (name := text.strip(_MARKS)) and not _is_no_value(name):
-            is_of_more = link and link.startswith(name) and _ABOUT_MORE.match(link, len(name))
-            yield Item(name, None if is_of_more else link)
+    named = linked[:1] if _HYPHENATED.search(masked) else linked
+    return [item for anchor in named for item in _linked_name(anchor)]
+
+
+def _linked_name(anchor: Item) -> tuple[Item, ...]:
+    """The name that a link covers, if it is one."""
+    text, link = anchor
+    if not (name := text.strip(_MARKS)) or _is_no_value(name):
+        return ()
+    if link and link.startswith(name) and _ABOUT_MORE.match(link, len(name)):
+        return (Item(name),)
+    return (anchor if name == text else Item(name, link),)
 
 
 def _plain_name(masked: str) -> str | None:
