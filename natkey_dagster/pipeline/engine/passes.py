@@ -25,7 +25,7 @@ from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Part
 from natkey_dagster.store.ledger import Ledger
 
-SECONDS_PER_SOURCE = 0.0007
+SECONDS_PER_SOURCE = 0.001
 """Roughly, for all stages together."""
 
 
