@@ -113,6 +113,10 @@ class Api:
                 return _named(page)
         return None
 
+    def is_article(self, page_id: int) -> bool:
+        """False for a page that was deleted, or moved to another namespace."""
+        return any(page.get("ns") == 0 for page in next(self._query(pageids=page_id))["pages"])
+
     def revision_ids(self, page: NamedPage, newest: int | None = None) -> dict[int, Hidden]:
         """The ids of all its revisions or the newest few, oldest first."""
         listed = self._revisions(pageids=page.id, rvprop="ids|sha1|comment", rvlimit="max")

@@ -72,7 +72,7 @@ def _found_in(ledger: Ledger, unwanted: Unwanted) -> Forgetting:
     page_ids, templates, loads = set[int](), set[str](), set[int]()
     for title in unwanted.titles:
         pages = _titled(ledger, title)
-        named = files.read(TEMPLATE_SIGHTINGS, ["title", "load"], where=_is("title", title))
+        named = files.read(TEMPLATE_SIGHTINGS, ["title", "load"], where=is_titled("title", title))
         if not (pages or len(named)):
             raise HomeError(f"{wiki} has no page {title!r}.")
         page_ids.update(pages)
@@ -121,12 +121,14 @@ def _not_run_again(ledger: Ledger, date: datetime.date) -> list[str]:
 def _titled(ledger: Ledger, title: str) -> list[int]:
     """The pages that have this title, or else those that once had it."""
     for dataset in (PAGES, SIGHTINGS):
-        if len(found := ledger.files.read(dataset, ["page_id"], where=_is("page_title", title))):
+        if len(
+            found := ledger.files.read(dataset, ["page_id"], where=is_titled("page_title", title))
+        ):
             return found["page_id"].to_list()
     return []
 
 
-def _is(column: str, title: str) -> pl.Expr:
+def is_titled(column: str, title: str) -> pl.Expr:
     """As in a wiki, only the first letter's case does not count, and underscores are spaces."""
     title = title.replace("_", " ").strip()
     return pl.col(column).is_in([title, title[:1].upper() + title[1:]])

@@ -12,7 +12,7 @@ def from_frame(frame: Any) -> Table:
     if hasattr(frame, "collect"):
         frame = frame.collect()
     if hasattr(frame, "iter_rows"):
-        return from_values(frame.rows(), [frame.columns])
+        return from_values(frame.iter_rows(), [frame.columns])
     if hasattr(frame, "itertuples"):
         levels = range(frame.columns.nlevels)
         header = [list(frame.columns.get_level_values(level)) for level in levels]

@@ -1,6 +1,6 @@
 """Table JSON Lines: what `natkey tables` prints, and what every command reads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from natkey_dagster.errors import InputError
@@ -48,7 +48,7 @@ def to_record(table: Table) -> dict[str, Any]:
     return {name: value for name, value in record.items() if value is not None or name == "id"}
 
 
-def from_values(rows: list[list[Any]], header: list[list[Any]]) -> Table:
+def from_values(rows: Iterable[Iterable[Any]], header: list[list[Any]]) -> Table:
     """A table of any values, with short rows filled."""
     return from_texts(*([list(map(cell_text, row)) for row in part] for part in (rows, header)))
 

@@ -20,7 +20,7 @@ from natkey_dagster.pipeline.ingest import fetching_pages
 from natkey_dagster.pipeline.ingest.fetching import arrived_dumps
 from natkey_dagster.pipeline.ingest.fetching_pages import fetch_pages
 from tests.servers import mediawiki_tool, serving
-from tests.wikis import lakes, sql
+from tests.wikis import files_with, lakes, sql
 
 TEXTS = [f"{{|\n! Bäume & <b>\n|-\n| {n}\n|}}" for n in range(60)]
 PERSIAN = "درخت\u200cها"
@@ -166,6 +166,15 @@ def test_a_run_erases_what_was_hidden_since(wiki, home):
         f"UPDATE revision SET rev_deleted = 1 WHERE {of('Libel')} AND rev_len >= {longest - 1}"
     )
     assert fetch_and_run() & set(WATERS) == {"salt"}
+
+
+def test_a_page_that_was_deleted_since_is_erased(wiki, home):
+    wiki.add(page_xml("Attack", [lakes().replace("Mere", "Scoundrel")]))
+    for is_shown in (True, False):
+        fetched = fetch_pages(home, ["attack"], url=wiki.url)
+        run(fetched.files, home=home.root, wiki=fetched.wiki, date=fetched.date, workers=1)
+        assert bool(files_with("Scoundrel", home.root)) == is_shown
+        wiki.alter("DELETE FROM page WHERE page_title = 'Attack'")
 
 
 def test_no_article_is_an_error(wiki, home):

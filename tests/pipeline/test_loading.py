@@ -182,3 +182,12 @@ def test_erased_text_does_not_wait_for_an_open_connection(home, deliver):
     with connect(home):
         deliver(2, Edit(1, 1, None))
     assert files_with("Scoundrel", home) == []
+
+
+def test_other_files_of_its_date_do_not_make_current_text_a_history(home, deliver):
+    old, current = [Edit(page, page, lakes(3)) for page in range(1, 7)], Edit(1, 7, lakes(4))
+    deliver(1, *old)
+    deliver(2, current, Edit(1, 8, lakes(5)))  # As `fetch pages` brings them.
+    deliver(2, current, *old[1:])
+    deliver(2, current, *old[1:], complete=True)
+    assert sql(home, "SELECT count(*) FROM table_versions WHERE page_id = 1") == [(3,)]

@@ -44,7 +44,10 @@ def misdated(deliveries: Sequence[Delivery]) -> dict[datetime.date, datetime.dat
 
 
 def dates_of(loads: Sequence[Load]) -> pl.DataFrame:
-    """For each `load`, the `date` that counts, and whether that is `complete` and `is_history`."""
+    """For each `load`, the `date` that counts, and whether that is `complete` and `is_history`.
+
+    `completes` is true for the load that made it so.
+    """
     lowered = misdated([load.delivery for load in loads])
     complete = {load.delivery.date for load in loads if load.delivery.complete}
     history = {load.delivery.date for load in loads if load.delivery.is_history}
@@ -55,10 +58,12 @@ def dates_of(loads: Sequence[Load]) -> pl.DataFrame:
                 lowered.get(date := load.delivery.date, date),
                 date in complete,
                 date in history,
+                load.delivery.complete,
             )
             for load in loads
         ],
-        {"load": pl.Int64, "date": pl.Date, "complete": pl.Boolean, "is_history": pl.Boolean},
+        {"load": pl.Int64, "date": pl.Date}
+        | dict.fromkeys(("complete", "is_history", "completes"), pl.Boolean),
         orient="row",
     )
 

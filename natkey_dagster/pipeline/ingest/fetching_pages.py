@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+import polars as pl
+
 from natkey_dagster.dumps.api import Api, ApiRevision, Hidden, NamedPage, api_url
 from natkey_dagster.dumps.export import Site, read_pages
 from natkey_dagster.dumps.names import NAMED_PAGE
@@ -15,7 +17,9 @@ from natkey_dagster.dumps.writing import write_export
 from natkey_dagster.errors import InputError
 from natkey_dagster.pipeline.ingest.fetching import ArrivedDump
 from natkey_dagster.pipeline.ingest.fetching_templates import fetch_templates, template_files
+from natkey_dagster.pipeline.unwanted import is_titled
 from natkey_dagster.progress import say, track
+from natkey_dagster.store.catalogue.pages import PAGES
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.lake import Lake
 from natkey_dagster.store.ledger import Ledger
@@ -46,13 +50,19 @@ def fetch_pages(
         site = site._replace(dbname=checked_wiki(wiki or site.dbname))
         pages = _articles(api, titles, site.dbname)
         folder = home.dumps / site.dbname
+        gone = _gone(home, api, site.dbname, titles, pages)
+        if not (pages or gone):
+            raise InputError(f"None of the titles is an article of {site.dbname}.")
         with home.create().lock(f"fetching-pages-{site.dbname}"):
-            for page in pages:
-                _fetch_page(folder, api, site, page, today, newest)
+            for page in [*pages, *gone]:
+                _fetch_page(folder, api, site, page, today, newest, page in gone)
             done = _names_run(home, site.dbname)
-            waiting = {p: [f for f in _files_of(folder, p) if f.name not in done] for p in pages}
+            waiting = {
+                page: [file for file in _files_of(folder, page) if file.name not in done]
+                for page in [*pages, *gone]
+            }
             try:
-                fetch_templates(api, site, folder, today, waiting)
+                fetch_templates(api, site, folder, today, {page: waiting[page] for page in pages})
             except FetchError as error:
                 say(f"{error} The pages are read without the templates that the home lacks.")
     templates = [file for file in template_files(folder) if file.name not in done]
@@ -74,13 +84,32 @@ def _articles(api: Api, titles: Sequence[str], wiki: str) -> list[NamedPage]:
             say(f"'{page.title}' is not an article, and natkey reads only articles.")
         else:
             articles.append(page)
-    if not articles:
-        raise InputError(f"None of the titles is an article of {wiki}.")
     return list(dict.fromkeys(articles))
 
 
+def _gone(
+    home: Home, api: Api, wiki: str, titles: Sequence[str], articles: Sequence[NamedPage]
+) -> list[NamedPage]:
+    """The pages that were fetched under these titles, and are no articles any more."""
+    is_named = pl.any_horizontal(
+        is_titled("page_title", title) for title in [*titles, *(page.title for page in articles)]
+    )
+    stored = Ledger(Lake.of(home), wiki).files.read(
+        PAGES, ["page_id", "page_title"], where=is_named
+    )
+    former = {NamedPage(*row, namespace=0) for row in stored.iter_rows()} - {*articles}
+    fetched = (page for page in sorted(former) if _files_of(home.dumps / wiki, page))
+    return [page for page in fetched if not api.is_article(page.id)]
+
+
 def _fetch_page(
-    folder: Path, api: Api, site: Site, page: NamedPage, date: datetime.date, newest: int | None
+    folder: Path,
+    api: Api,
+    site: Site,
+    page: NamedPage,
+    date: datetime.date,
+    newest: int | None,
+    is_gone: bool,
 ) -> None:
     """Comparing ids, not times, also finds old revisions that were imported since."""
 
@@ -90,7 +119,7 @@ def _fetch_page(
 
     files = _files_of(folder, page)
     held = {each.id: each._replace(text=each.text and "") for f in files for each in _saved(f)}
-    listed = api.revision_ids(page, None if held else newest)
+    listed = {} if is_gone else api.revision_ids(page, None if held else newest)
     wanted = [each for each in [*listed][-(newest or 0) :] if each not in held]
     hint = " For a quick look, use --newest 200." if len(wanted) > REVISIONS_PER_FILE else ""
     say(f"'{page.title}': {len(wanted):,} new revisions.{hint}")
@@ -98,7 +127,7 @@ def _fetch_page(
         ids = wanted[start : start + REVISIONS_PER_FILE]
         revisions = track(api.revisions(ids), f"From revision {start + 1:,}", len(ids))
         write(f"{ids[0]}r{ids[-1]}", revisions)
-    if listed and (changed := _changed(api, held, listed)):
+    if (listed or is_gone) and (changed := _changed(api, held, listed)):
         write(f"{min(changed)}r{max(changed)}-{len(files)}", changed.values())
         for path in files:
             if any(each.id in changed for each in _saved(path)):

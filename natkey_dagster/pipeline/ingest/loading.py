@@ -142,7 +142,7 @@ def _sighted(ledger: Ledger) -> pl.DataFrame:
     is_wanted = pl.col("load").is_in([each.number for each in loads])
     count = pl.col("revision_ids").list.len() + pl.col("hidden_ids").list.len()
     return pl.concat(
-        frame.select("page_id", "in_increment", hides=HIDES, count=count)
+        frame.select("page_id", "timestamp", "in_increment", hides=HIDES, count=count)
         for frame in [
             SIGHTINGS.frame(),
             *files.frames(SIGHTINGS, where=is_wanted & pl.col("page_title").is_not_null()),
@@ -156,8 +156,9 @@ def _is_history(ledger: Ledger, sighted: pl.DataFrame) -> bool:
     names = [n for each in loads for n in each.delivery.files.values() if not is_increment(n)]
     if all("pages-meta-history" in name for name in names):
         return True
-    counts = sighted.remove("in_increment").group_by("page_id").agg(pl.col("count").sum())["count"]
-    return (counts > 1).sum() >= HISTORY_SHARE * len(counts)
+    several = (pl.col("count").max() > 1) | (pl.col("timestamp").n_unique() > 1)
+    pages = sighted.remove("in_increment").group_by("page_id").agg(has_several=several)
+    return pages["has_several"].sum() >= HISTORY_SHARE * len(pages)
 
 
 def _warn(ledger: Ledger) -> None:

@@ -75,12 +75,13 @@ def loads_showing(files: FileSet, texts: pl.DataFrame, comments: pl.DataFrame) -
 def withdrawn_of(
     revisions: pl.DataFrame, sightings: pl.DataFrame, dates: pl.DataFrame
 ) -> Withdrawn:
+    has_several = (pl.col("revision_ids").list.len() > 1) & pl.col("completes")
     complete = (
         sightings.filter(_IS_ARTICLE & pl.col("complete") & ~pl.col("in_increment"))
         .group_by("page_id", complete_date="date")
         .agg(
             newest=pl.col("timestamp").max(),
-            has_all=pl.col("is_history").any() | (pl.col("revision_ids").list.len() > 1).any(),
+            has_all=(pl.col("is_history") | has_several).any(),
         )
     )
     dated = revisions.join(listed(sightings, "revision_ids", "shown"), REVISION, "left")
