@@ -22,7 +22,10 @@ MAX_HTML_BYTES = 50_000_000
 MAX_HTML_TAGS = 2_000_000
 MAX_FILE_ROWS = 2_000_000
 MAX_FILE_CELLS = 10_000_000
-"""In one table of CSV, JSON, Parquet or a workbook. A spreadsheet holds a million rows."""
+"""In one table of CSV, JSON or a workbook. A spreadsheet holds a million rows."""
+MAX_PARQUET_CELLS = 5_000_000
+MAX_PARQUET_TEXT = 100_000_000
+"""Lower, since the library that reads them takes memory too."""
 MAX_COMPRESSION = 100
 """How many times its stored size a file of table JSON Lines may hold, if that is over the above."""
 MAX_PIPED_BYTES = 1_000_000_000

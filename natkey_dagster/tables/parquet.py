@@ -8,7 +8,12 @@ import pyarrow.parquet as pq
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.tables.frames import from_frame
-from natkey_dagster.tables.limits import MAX_TEXT, check_limit, check_shape
+from natkey_dagster.tables.limits import (
+    MAX_PARQUET_CELLS,
+    MAX_PARQUET_TEXT,
+    check_limit,
+    check_shape,
+)
 from natkey_dagster.tables.table import Table
 
 
@@ -30,12 +35,15 @@ def read_parquet(data: bytes) -> Table:
     # A text that is stored once can fill any number of cells.
     texts = frame.select(pl.selectors.by_dtype(pl.String, pl.Binary, pl.Categorical, pl.Enum))
     size = sum(column.cast(pl.Binary).bin.size().cast(pl.Int64).sum() for column in texts)
-    check_limit(int(size), MAX_TEXT, "characters in a table")
+    check_limit(int(size), MAX_PARQUET_TEXT, "characters in a table")
     return from_frame(frame.with_columns(pl.col(pl.Float32).cast(pl.String).cast(pl.Float64)))
 
 
 def _check_size(metadata: pq.FileMetaData) -> None:
     groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
     cells = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
+    check_limit(cells, MAX_PARQUET_CELLS, "cells in a table")
     check_shape(metadata.num_rows, cells)
-    check_limit(sum(group.total_byte_size for group in groups), MAX_TEXT, "characters in a table")
+    check_limit(
+        sum(group.total_byte_size for group in groups), MAX_PARQUET_TEXT, "characters in a table"
+    )
