@@ -35,7 +35,8 @@ class WikiTemplates:
         """Whether any call in it could be run. Without templates, only articles can be called."""
         if self._has_templates:
             return "{{" in wikitext
-        return bool(self.texts) and _CALLS_ARTICLE.search(wikitext) is not None
+        brace = wikitext.find("{", int(wikitext.startswith("{|"))) if self.texts else -1
+        return brace >= 0 and _CALLS_ARTICLE.search(wikitext, brace) is not None
 
     @cached_property
     def _has_templates(self) -> bool:
