@@ -71,6 +71,7 @@ def find_keys(
     return [each.prediction for each in found]
 
 
+@few_collections()
 def find_relations(
     tables: Any, *, home: PathName | None = None, with_page: bool = False
 ) -> list[list["Relation"]]:
@@ -162,6 +163,7 @@ def connect(home: PathName | None = None) -> "DuckDBPyConnection":
     return warehouse.connect(Home.at(home))
 
 
+@few_collections()
 def frame(
     table_id: str, as_of: datetime.date | str | None = None, home: PathName | None = None
 ) -> "pl.DataFrame":
@@ -184,6 +186,7 @@ def frame(
     return stored_frame(Home.at(home), table_id, None if as_of is None else moment_of(as_of))
 
 
+@few_collections()
 def collect(table_id: str, home: PathName | None = None) -> "pl.DataFrame":
     """A table and all current ones of its sort, as one typed Polars frame.
 

@@ -73,12 +73,12 @@ def _surveys_in(language: Language) -> Memo[_Cells, _Survey]:
 
 def _survey(readings: Memo[str, Reading], cells: _Cells) -> _Survey:
     distinct = set(cells)
-    texts = [text for text in distinct if readings[text] is not TEXT]
-    forms = [readings[text].form for text in texts]
+    found = {text: read.form for text in distinct if (read := readings[text]) is not TEXT}
+    forms = list(found.values())
     counts = frozenset(
-        [(TEXT.form, len(distinct) - len(texts)), *[(own, forms.count(own)) for own in set(forms)]]
+        [(TEXT.form, len(distinct) - len(forms)), *[(own, forms.count(own)) for own in set(forms)]]
     )
-    return _Survey(frozenset(texts), counts, decimal_marks(counts), Form.SPACE_GROUPS in forms)
+    return _Survey(frozenset(found), counts, decimal_marks(counts), Form.SPACE_GROUPS in forms)
 
 
 def _has_lists(table: Table, at: int, is_by_row: bool, language: Language) -> bool:

@@ -80,6 +80,19 @@ def test_the_view_has_each_fact_with_its_revision_and_probability(films):
     assert sql(films.root, query) == [(2, True, None)]
 
 
+def test_a_title_is_escaped_for_a_query_string_after_two_redirects(tmp_path):
+    edits = [*EDITS[:3], Edit(5, 5, "#REDIRECT [[A]]", "Ann Lee", redirect="Lee & Ré+ 5%")]
+    dump = write_dump(tmp_path / "dump.xml", edits)
+    base = "<base>https://example.org/index.php</base>"
+    dump.write_text(dump.read_text("utf-8").replace("<dbname>", f"{base}<dbname>"), "utf-8")
+    run(dump, home=tmp_path / "home", workers=1)
+    query = (
+        "SELECT object FROM facts WHERE page_title = 'List of films' AND object_text = 'Ann Lee'"
+    )
+    escaped = "https://example.org/index.php?title=Lee_%26_Ré%2B_5%25"
+    assert sql(tmp_path / "home", query) == [(escaped,)]
+
+
 def test_less_likely_facts_and_other_pages_can_be_left_out(natkey, films, tmp_path):
     def relations(*options):
         natkey("export", tmp_path, "--format", "ntriples", *options, home=films)
