@@ -1,6 +1,6 @@
 """The pages or tables that go to one worker, and how their results are stored."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -26,12 +26,12 @@ MAX_FAILURES = 25
 
 
 class Written(NamedTuple):
-    """What a stage may return for a dataset whose key is a hash of the row, to spare memory."""
+    """What a stage may return in place of a dataset's rows, to spare memory."""
 
     parts: list[Part]
-    """The new rows, which it has written itself."""
+    """What it has written itself."""
     staying: pl.DataFrame
-    """The key and `load` of the stored rows that stay."""
+    """The key and `load` of the stored rows that it has seen to. The others end."""
 
 
 Results = Mapping[Dataset, Rows | Written]
@@ -76,6 +76,18 @@ class PageSlice:
         wanted = self._is_mine(dataset) if where is None else self._is_mine(dataset) & where
         old = self.files.read(dataset, None, self.page_ids, wanted, with_load=True)
         return self.writer.replace(dataset, old, rows)
+
+    def replace_in_pieces(self, dataset: Dataset, pieces: Iterable[pl.DataFrame]) -> Written:
+        """The same for rows that may not fit in memory together."""
+        parts: list[Part] = []
+        settled = [self.files.only(()).read(dataset, [*dataset.key, "load"])]
+        for piece in pieces:
+            keys = piece.select(dataset.key)
+            wanted = pl.struct(dataset.key).is_in(keys.to_struct().implode())
+            old = self.files.read(dataset, None, keys["page_id"].unique(), wanted, with_load=True)
+            parts += self.writer.replace(dataset, old, piece)
+            settled.append(old.select(*dataset.key, "load"))
+        return Written(parts, pl.concat(settled))
 
     def narrowed(self, scope: pl.DataFrame) -> "PageSlice":
         return replace(self, scope=scope)

@@ -1,6 +1,5 @@
 """The entity of each row of each version, and the log of what happened to those entities."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 from operator import attrgetter
@@ -20,7 +19,8 @@ from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
 from natkey_dagster.store.histories import HISTORIES
 
-CHANGES_AT_ONCE = 50_000
+CHANGES_AT_ONCE = 100_000
+"""One table's log may have a million."""
 _OF_EDIT = ("revision_id", "timestamp", "comment", "reverted_by", "is_revert")
 _SHARED = ("page_id", "table_id", "sequence", *_OF_EDIT)
 _OF_CHANGE = ("change", *Change._fields[1:])
@@ -44,22 +44,18 @@ def _follow_rows(tables: PageSlice) -> Results:
             yield step
 
     def entries(history: History) -> Iterator[_Entry]:
-        """Each is let go of once it is converted, since one log may have a million changes."""
-        edits, first = deque(edits_from(steps(history))), 0
-        while edits:
-            edit = edits.popleft()
+        first = 0
+        for edit in edits_from(steps(history)):
             yield _Entry((history.page_id, history.id, first, *_values_of(edit)), edit.changes)
             first += len(edit.changes)
 
-    logged = chain.from_iterable(map(entries, filter(has_log, tables.histories())))
-    log = list(map(_log, batches(logged, lambda entry: len(entry.changes), CHANGES_AT_ONCE)))
-    return {
-        ROW_CHANGES: pl.concat(log or [ROW_CHANGES.frame()]),
-        VERSION_ENTITIES: VERSION_ENTITIES.frame(entities),
-    }
+    log = chain.from_iterable(map(entries, filter(has_log, tables.histories())))
+    pieces = map(_frame, batches(log, lambda entry: len(entry.changes), CHANGES_AT_ONCE))
+    written = tables.replace_in_pieces(ROW_CHANGES, pieces)
+    return {ROW_CHANGES: written, VERSION_ENTITIES: VERSION_ENTITIES.frame(entities)}
 
 
-def _log(entries: list[_Entry]) -> pl.DataFrame:
+def _frame(entries: list[_Entry]) -> pl.DataFrame:
     changes = Ragged([len(entry.changes) for entry in entries])
     shared = ROW_CHANGES.frame([entry.shared for entry in entries], _SHARED)
     own = ROW_CHANGES.frame(chain.from_iterable(entry.changes for entry in entries), _OF_CHANGE)
