@@ -98,9 +98,15 @@ class Lake:
         return f"{self.location}/{path}"
 
     def write(
-        self, dataset: str, wiki: str, rows: pl.DataFrame, run: int, is_ends: bool = False
+        self,
+        dataset: str,
+        wiki: str,
+        rows: pl.DataFrame,
+        run: int,
+        is_ends: bool = False,
+        keep: bool = True,
     ) -> list[Part]:
-        """Store rows that have a `page_id` and a `load`, in order of page."""
+        """Store rows that have a `page_id` and a `load`, in order of page. `keep` caches them."""
         if not rows["page_id"].is_sorted():
             rows = rows.sort("page_id", maintain_order=True)
         parts = []
@@ -111,7 +117,7 @@ class Lake:
             content = sink.getvalue()
             path = f"{dataset}/{wiki}/{xxh3_128_hexdigest(content)}.parquet"
             self.put(path, content)
-            if len(piece) == len(rows):  # A slice would hold on to the whole.
+            if keep and len(piece) == len(rows):  # A slice would hold on to the whole.
                 _RECENT.make_room(size)
                 _RECENT[path] = piece
             pages = PageRange(piece["page_id"][0], piece["page_id"][-1])

@@ -71,7 +71,7 @@ class Writer:
             return []
         past = {"until": pl.lit(None, pl.Int64)} if dataset.keeps_past else {}
         rows = rows.with_columns(wiki=pl.lit(self.wiki), load=self._since(dataset), **past)
-        return self.lake.write(dataset.name, self.wiki, rows, self.load)
+        return self.lake.write(dataset.name, self.wiki, rows, self.load, keep=not dataset.is_bulky)
 
     def _not_taken_back(self, dataset: Dataset, old: pl.DataFrame) -> set[int]:
         """A repair takes back only the dataset that was damaged."""

@@ -42,6 +42,7 @@ ROW_CHANGES = Dataset(
         Field("column_ids", COLUMNS, "The column of each of those cells.", True),
     ),
     key=("page_id", "table_id", "sequence"),
+    is_bulky=True,
 )
 
 VERSION_ENTITIES = Dataset(

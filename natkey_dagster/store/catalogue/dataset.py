@@ -29,6 +29,8 @@ class Dataset:
     """Whether it has further columns that depend on the code, such as features."""
     keeps_past: bool = False
     """Whether rows that were replaced stay, for the views of a past day."""
+    is_bulky: bool = False
+    """Whether its new files are large and seldom read next, so that none is kept in memory."""
 
     @cached_property
     def schema(self) -> pa.Schema:

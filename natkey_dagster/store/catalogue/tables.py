@@ -75,6 +75,7 @@ TABLE_ROWS = Dataset(
         ),
     ),
     key=("page_id", "row_id"),
+    is_bulky=True,
 )
 
 READINGS = Dataset(
