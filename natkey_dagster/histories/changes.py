@@ -5,6 +5,7 @@ Totals are no entities and stay out of the log.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import compress
 from operator import ne
 
@@ -131,4 +132,11 @@ def _cell_changes(before: State, step: Step) -> Iterator[Change]:
         for at in compress(positions, map(ne, old, new)):
             if old[at] or new[at]:
                 cell = after.columns[at], after.names[at], old[at], new[at]
-                yield Change("cell_changed", schema, step.entities[row], after.key_of(new), *cell)
+                key = _shared(after.key_of(new))
+                yield Change("cell_changed", schema, step.entities[row], key, *cell)
+
+
+@lru_cache(maxsize=1 << 14)
+def _shared(key: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    """One object for equal keys. A list that is often renumbered changes a million cells."""
+    return key

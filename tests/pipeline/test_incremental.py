@@ -7,6 +7,7 @@ import pytest
 from natkey_dagster import run
 from natkey_dagster.errors import InputError
 from natkey_dagster.histories import extraction, sources
+from natkey_dagster.pipeline.stages import row_changes
 from natkey_dagster.tables.limits import MAX_CELLS
 from tests.wikis import Edit, cups, lakes, random_edits, sql, write_dump
 
@@ -43,6 +44,17 @@ def test_any_cut_into_dates_and_files_gives_the_single_runs_result(seed, tmp_pat
     run(home=home, refresh=True, workers=1)
     for statement in RESULTS:
         assert sql(home, statement) == sql(tmp_path / "single", statement)
+
+
+def test_a_log_stored_in_pieces_replaces_a_longer_one(tmp_path, home, deliver, forget, monkeypatch):
+    edits = [Edit(1, revision, lakes(rows)) for revision, rows in enumerate((3, 6, 2, 4), 1)]
+    deliver(1, edits[0], edits[3], into=tmp_path / "single")
+    monkeypatch.setattr(row_changes, "CHANGES_AT_ONCE", 1)
+    deliver(1, *edits)
+    assert sql(home, "SELECT count(*) FROM row_changes") == [(12,)]
+    forget(revisions=[2, 3])
+    log = "FROM row_changes ORDER BY ALL"
+    assert sql(home, log) == sql(tmp_path / "single", log)
 
 
 def test_a_second_full_dump_parses_and_predicts_only_what_is_new(home, deliver, monkeypatch):

@@ -19,7 +19,7 @@ from natkey_dagster.store.catalogue.histories import TABLE_HISTORIES
 from natkey_dagster.store.catalogue.predictions import KEY_PREDICTIONS
 from natkey_dagster.store.histories import HISTORIES
 
-CHANGES_AT_ONCE = 100_000
+CHANGES_AT_ONCE = 50_000
 """One table's log may have a million."""
 _OF_EDIT = ("revision_id", "timestamp", "comment", "reverted_by", "is_revert")
 _SHARED = ("page_id", "table_id", "sequence", *_OF_EDIT)
