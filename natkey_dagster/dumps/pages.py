@@ -6,7 +6,7 @@ entities: only XML's five own entities and character references are decoded.
 
 import html
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeVar
@@ -25,7 +25,7 @@ REJECTED = "natkey-rejected"
 _OPTIONS = pugi.PARSE_DEFAULT | pugi.PARSE_WS_PCDATA_SINGLE | pugi.PARSE_FRAGMENT
 _REDIRECT = re.compile(r"\s*#[^\s\[]+\s*:?\s*\[\[[^]|#]*(#[^]|]+)")
 _TITLE = re.compile(rb"<title>([^<]*)")
-_HIDDEN_COMMENTS = pugi.XPathQuery("revision[comment/@deleted and not(text/@deleted)]")
+_HIDDEN = pugi.XPathQuery("revision[text/@deleted or comment/@deleted]")
 
 
 class Site(NamedTuple):
@@ -60,6 +60,8 @@ class Page(NamedTuple):
     revisions: list[Revision]
     redirect: str | None = None
     """The title that the page redirects to, with any #Section."""
+    all_ids: Sequence[int] = ()
+    """Of a page that comes with its newest text alone, those of all its revisions."""
 
 
 class Position(NamedTuple):
@@ -132,20 +134,22 @@ class Batch:
         """
         document = parse_xml(self.xml, self.start)
         for node in document.children("page"):
-            namespace = self._read(self._namespace, node)
+            namespace, ids = self._read(self._namespace, node), list[int]()
             if namespaces is None or namespace in namespaces:
                 revisions = [self._read(_revision, each) for each in node.children("revision")]
             elif others is not None:
                 reader = _page_text if namespace in others else _without_text
                 hidden, newest = _hidden_and_newest(node)
-                hidden += [each.node() for each in node.select_nodes(_HIDDEN_COMMENTS)]
+                if with_hidden and namespace in others:
+                    ids = self._read(_revision_ids, node)
                 revisions = [self._read(_hidden, each) for each in hidden if with_hidden]
                 revisions += [self._read(reader, each) for each in newest]
             else:
                 continue
             if revisions:
                 page_id, title = self._read(_id_and_title, node)
-                yield Page(page_id, title, namespace, revisions, _redirect(node, revisions[-1]))
+                redirect = _redirect(node, revisions[-1])
+                yield Page(page_id, title, namespace, revisions, redirect, ids)
 
     def _read(self, reader: Callable[[Any], T], node: Any) -> T:
         try:
@@ -176,11 +180,14 @@ def _redirect(page: Any, newest: Revision) -> str | None:
 
 
 def _hidden_and_newest(page: Any) -> tuple[list[Any], list[Any]]:
-    hidden: list[Any] = []
-    shown: list[Any] = []
-    for each in page.children("revision"):
-        (hidden if _is_hidden(each.child("text")) else shown).append(each)
+    hidden, shown = [each.node() for each in page.select_nodes(_HIDDEN)], page.children("revision")
+    if hidden:
+        shown = [each for each in shown if not _is_hidden(each.child("text"))]
     return hidden, sorted(shown, key=lambda each: each.child_value("timestamp"))[-1:]
+
+
+def _revision_ids(page: Any) -> list[int]:
+    return [_number(each, "id") for each in page.children("revision")]
 
 
 def _hidden(node: Any) -> Revision:

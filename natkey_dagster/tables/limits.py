@@ -23,6 +23,7 @@ MAX_HTML_TAGS = 2_000_000
 MAX_FILE_ROWS = 2_000_000
 MAX_FILE_CELLS = 10_000_000
 """In one table of CSV, JSON or a workbook. A spreadsheet holds a million rows."""
+MAX_PARQUET_ROWS = 1_000_000
 MAX_PARQUET_CELLS = 5_000_000
 MAX_PARQUET_TEXT = 100_000_000
 """Lower, since the library that reads them takes memory too."""

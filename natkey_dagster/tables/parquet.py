@@ -10,9 +10,9 @@ from natkey_dagster.errors import InputError
 from natkey_dagster.tables.frames import from_frame
 from natkey_dagster.tables.limits import (
     MAX_PARQUET_CELLS,
+    MAX_PARQUET_ROWS,
     MAX_PARQUET_TEXT,
     check_limit,
-    check_shape,
 )
 from natkey_dagster.tables.table import Table
 
@@ -43,7 +43,7 @@ def _check_size(metadata: pq.FileMetaData) -> None:
     groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
     cells = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
     check_limit(cells, MAX_PARQUET_CELLS, "cells in a table")
-    check_shape(metadata.num_rows, cells)
+    check_limit(metadata.num_rows, MAX_PARQUET_ROWS, "rows in a table")
     check_limit(
         sum(group.total_byte_size for group in groups), MAX_PARQUET_TEXT, "characters in a table"
     )

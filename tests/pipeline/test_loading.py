@@ -152,10 +152,10 @@ def test_what_a_complete_history_lacks_altogether_is_erased(order, home, deliver
     def template(page, revision, text):
         return Edit(page, revision, text, f"Template:T{page}", namespace=10)
 
-    kept = [Edit(1, 1, cups(3)), Edit(1, 6, cups(4)), template(3, 2, "salt")]
+    kept = [Edit(1, 1, cups(3)), Edit(1, 6, cups(4)), template(3, 7, "salt")]
     deleted = [Edit(2, 3, LIBEL), template(3, 4, "Scoundrel"), template(4, 5, "Scoundrel")]
     for day in order:
-        deliver(day, *kept, *deleted * (day == 1), complete=True)
+        deliver(day, *([*kept[:2], *deleted] if day == 1 else kept), complete=True)
     assert files_with("Scoundrel", home) == []
     assert sql(home, "SELECT page_id, is_gone FROM pages ORDER BY 1") == [(1, False), (2, True)]
     forget(day=2)

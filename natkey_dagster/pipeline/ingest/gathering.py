@@ -69,6 +69,7 @@ class Gathered:
         """An article may have been moved there. Nothing that it says is kept."""
         self._others.append(
             {"page_id": piece.id, "timestamp": piece.revisions[-1].timestamp}
+            | {"revision_ids": piece.all_ids}
             | {"hidden_ids": [each.id for each in piece.revisions if each.is_hidden]}
             | {"hidden_comment_ids": [each.id for each in piece.revisions if each.comment is None]}
         )
@@ -85,7 +86,7 @@ class Gathered:
 
     def frames(self) -> Iterator[tuple[Dataset, pl.DataFrame]]:
         pages = sorted(self._articles.values(), key=lambda page: page.id)
-        sightings = [*map(_sighting, pages), *(o | {"revision_ids": ()} for o in self._others)]
+        sightings = [*map(_sighting, pages), *self._others]
         yield SIGHTINGS, SIGHTINGS.frame(sightings).with_columns(in_increment=self._in_increment)
         yield REVISIONS, REVISIONS.frame(chain(*map(_revisions, pages)), _REVISION_FIELDS)
         yield TABLE_SOURCES, _texts(TABLE_SOURCES, {page.id: page.sources for page in pages})

@@ -39,7 +39,8 @@ def withdrawn(files: FileSet, loads: Sequence[Load], page_ids: pl.Series) -> Wit
 
 def dated_sightings(files: FileSet, dates: pl.DataFrame, page_ids: pl.Series) -> pl.DataFrame:
     matters = _IS_ARTICLE | HIDES
-    return files.read(SIGHTINGS, None, page_ids, matters, with_load=True).join(dates, "load")
+    found = files.read(SIGHTINGS, None, page_ids, matters, with_load=True).join(dates, "load")
+    return found.with_columns(pl.when(_IS_ARTICLE).then("revision_ids").otherwise([]))
 
 
 def hidden_elsewhere(files: FileSet, loads: Sequence[Load]) -> pl.DataFrame:
@@ -53,13 +54,16 @@ def hidden_elsewhere(files: FileSet, loads: Sequence[Load]) -> pl.DataFrame:
 def lacking_templates(files: FileSet, dates: pl.DataFrame) -> pl.Series:
     """The revisions of templates that the last history should have had, if it has templates."""
     seen = files.read(TEMPLATE_SIGHTINGS, where=pl.col("article_id").is_null(), with_load=True)
-    pages = files.read(SIGHTINGS, ["load", "timestamp"], where=~_IS_ARTICLE)
+    pages = files.read(SIGHTINGS, ["load", "timestamp", "revision_ids"], where=~_IS_ARTICLE)
     # Those that came by --templates are no pages of this wiki.
-    own = seen.join(pages, pages.columns, "semi").join(dates, "load")
-    is_last = pl.col("date") == last_history(dates)
-    newest = pl.col("timestamp").filter(is_last).max().over("title")
-    is_lacking = is_last.any() & (pl.col("timestamp") > newest).fill_null(True)
-    return own.filter(is_lacking, pl.col("date") < last_history(dates))["revision_id"]
+    own = seen.join(pages, ["load", "timestamp"], "semi").join(dates, "load")
+    last = own.filter(pl.col("date") == last_history(dates))
+    ids = pages.join(last, "load", "semi")["revision_ids"].explode()
+    lacking = own.filter(
+        pl.col("date") < last_history(dates),
+        ~pl.col("revision_id").is_in(pl.concat([ids, last["revision_id"]]).implode()),
+    )
+    return (lacking if len(last) else last)["revision_id"]
 
 
 def loads_showing(files: FileSet, texts: pl.DataFrame, comments: pl.DataFrame) -> set[int]:
