@@ -5,7 +5,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any
 
@@ -35,7 +35,7 @@ class CsvRows:
     def __init__(self, text: str, separator: str, first_line: int, quoting: Any) -> None:
         self.rows: list[list[str]] = []
         self._lines = array("l")
-        self._separator = separator
+        self._separator, self._text, self._first_line = separator, text, first_line
         self._wrapped: dict[int, list[str]] = {}
         """The lines of each row that has several, by the number of the first."""
         self._read(text, first_line, quoting)
@@ -44,7 +44,10 @@ class CsvRows:
         """Refuse rows that do not fit the one at this index, and mend what is only untidy."""
         names, below = self.rows[header], self.rows[header + 1 :]
         if len(names) > 1 and _lacks_corner(names, below):
+            self._refuse_prose(header + 1, len(names))
             names.insert(0, "")
+        elif len(below) > 1 and names[-1] and (longest := max(map(len, below))) < len(names):
+            self._refuse_prose(header, longest)
         lengths = Counter(map(len, [names, *below]))
         width = max(len(names), min(lengths, key=lambda length: (-lengths[length], length)))
         self._refuse_merged(width)
@@ -80,6 +83,13 @@ class CsvRows:
         except csv.Error as error:
             limit = f"more than {MAX_PAGE_CHARACTERS:,} characters in a cell"
             raise LimitError(f"line {line}: {limit}") from error
+
+    def _refuse_prose(self, at: int, width: int) -> None:
+        """A row whose extra separators alone are followed by a space, as in "Reed, Al,Graz"."""
+        text = next(islice(_lines(self._text), self._lines[at] - self._first_line, None))
+        spaced = text.count(self._separator + " ")
+        if width > 1 and '"' not in text and spaced == len(self.rows[at]) - width:
+            raise self._too_long(self._lines[at], self.rows[at], width)
 
     def _refuse_merged(self, width: int) -> None:
         """A quoted cell may hold line breaks, but then its lines are not each a whole row."""
@@ -124,10 +134,13 @@ class CsvRows:
         used = max(_filled_length(row) for row in self.rows[header:] if len(row) <= width)
         for line, row in zip(self._lines[header:], self.rows[header:], strict=True):
             if len(row) > width and _filled_length(row) > used:
-                raise InputError(
-                    f"line {line} has {len(row)} cells where the others have {width}; put "
-                    f"quotation marks around a value that holds {self._separator!r}"
-                )
+                raise self._too_long(line, row, width)
+
+    def _too_long(self, line: int, row: list[str], width: int) -> InputError:
+        return InputError(
+            f"line {line} has {len(row)} cells where others have {width}; put "
+            f"quotation marks around a value that holds {self._separator!r}"
+        )
 
 
 def _filled_length(row: list[str]) -> int:

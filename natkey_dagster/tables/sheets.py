@@ -19,7 +19,12 @@ _FIGURE = re.compile(r"[-−+$€£.]*+\d")
 def read_sheet(rows: list[list[str]], has_merged_cells: bool = False) -> Table:
     """Of rows that are not blank, the first full one is the header, unless it is like the rest."""
     top = titles = count_titles(rows)
-    if first_row(rows[titles], rows[titles + 1 : titles + SAMPLE_ROWS]) != FirstRow.RECORD:
+    first = first_row(names := rows[titles], rows[titles + 1 : titles + SAMPLE_ROWS])
+    if first == FirstRow.HEADER and len(names) > 1 and not has_merged_cells:
+        rows = [
+            row for row in rows if row is names or row != names
+        ]  # As in files that were joined.
+    if first != FirstRow.RECORD:
         top += 1
         while has_merged_cells and top + 1 < len(rows) and _has_groups(rows[titles:top]):
             top += 1

@@ -72,6 +72,16 @@ def test_a_lost_ledger_rolls_nothing_back(home, whole, damage):
     assert everything(home) == whole[1]
 
 
+def test_without_both_copies_of_a_ledger_nothing_is_shown_or_deleted(home, deliver):
+    shutil.rmtree(home / "data/ledger")
+    files = set(home.rglob("*.parquet"))
+    with pytest.raises(DamageError, match=r"ledger\.json is missing"):
+        deliver(3, Edit(1, 4, lakes(6)))
+    checked = CliRunner().invoke(app, ["check", "--repair", "--home", str(home)])
+    assert (checked.exit_code, "restore it from a backup" in checked.output) == (1, True)
+    assert set(home.rglob("*.parquet")) == files
+
+
 def test_a_home_without_its_data_is_not_taken_for_empty(home):
     shutil.rmtree(home / "data")
     with pytest.raises(DamageError, match="missing"):

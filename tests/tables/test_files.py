@@ -25,6 +25,7 @@ GRID = [line.split(",") for line in CSV.splitlines()]
         "sep=|\n" + CSV.replace(",", "|"),
         "Towns of 2020,,\n\n" + CSV.replace("\n", "\n,,\n"),
         CSV.replace("\n", ",\n"),
+        CSV.replace("Münster", "Town,Région,People\nMünster"),
     ],
 )
 def test_csv_saved_in_any_way_is_the_same_table(read, content):
@@ -71,6 +72,8 @@ def test_an_empty_file_has_no_tables(read, caplog, name, content):
         ("a.csv", 'a,b\n"c,d\ne,f\n', "line 2 opens a quotation mark"),
         ("a.csv", "# note\nTree,Site\noak,Ayr\n\nelm, red,Ely\n", "line 5 has 3 cells"),
         ("a.csv", "Tree,Site,\noak,Ayr,\nelm, red,Ely,\nash,Rye,\n", "line 3 has 4 cells"),
+        ("a.csv", "Reed, Al,Graz,40\nAnn,Lyon,31\nBo,Bonn,22\n", "line 1 has 4 cells"),
+        ("a.csv", "Name,Town\nReed, Al,Graz\nLund, Bo,Bonn\n", "line 2 has 3 cells"),
         ("a.csv", 'Part,Size\nbolt,2\npin,"3\nnut,1\nrod,4"\n', "line 3 opens .* line 5"),
         ("a.csv", 'Part,Size,No\npin,"3,1\n"nut, red",1,2\n', "line 2 opens .* line 3"),
         ("a.csv", random.Random(0).randbytes(900), "binary"),

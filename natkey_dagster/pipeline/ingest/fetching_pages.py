@@ -97,7 +97,7 @@ def _gone(
     stored = Ledger(Lake.of(home), wiki).files.read(
         PAGES, ["page_id", "page_title"], where=is_named
     )
-    former = {NamedPage(*row, namespace=0) for row in stored.iter_rows()} - {*articles}
+    former = {NamedPage(page_id, title, 0) for page_id, title in stored.rows()} - {*articles}
     fetched = (page for page in sorted(former) if _files_of(home.dumps / wiki, page))
     return [page for page in fetched if not api.is_article(page.id)]
 
