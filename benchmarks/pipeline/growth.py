@@ -27,7 +27,7 @@ from natkey_dagster.store.home import Home
 TABLES = DATA / "relations" / "wikipedia-tables.jsonl.gz"
 TABLES_PER_FILE = 25_000
 FIRST_DAY = datetime.date(2025, 1, 1)
-EDITED = 12
+EDITED = 8
 """The page that is edited alone. Its first link is in its table's key."""
 MANY = 3_000
 """Pages of one increment, spread evenly over the home."""

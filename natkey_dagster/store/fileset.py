@@ -124,17 +124,14 @@ class FileSet:
         return any(part.is_ends for part in self.parts)
 
     def _scan(self, dataset: Dataset, parts: Sequence[Part], page_ids: Pages) -> pl.LazyFrame:
-        frames = [self.lake.scan(part) for part in parts]
+        ids: Any = None if page_ids is None else _ids(page_ids)
+        pages = self.pages if ids is None else PageRange(ids.min(), ids.max())
         how: Any = "diagonal_relaxed" if dataset.open_ended else "vertical"
-        rows = pl.concat(frames, how=how, parallel=False)
-        span = PageRange(min(p.pages.first for p in parts), max(p.pages.last for p in parts))
-        page = pl.col("page_id")
-        if page_ids is None and (span.first < self.pages.first or span.last > self.pages.last):
-            rows = rows.filter(page.is_between(*self.pages))
-        elif page_ids is not None and span.first < span.last:
-            ids = _ids(page_ids)
-            is_wanted = page.is_between(ids.min(), ids.max())
-            rows = rows.filter(is_wanted & page.is_in(ids.implode()) if len(ids) > 1 else is_wanted)
+        rows = pl.concat([self.lake.scan(part, pages) for part in parts], how=how, parallel=False)
+        if any(part.pages.common(pages) != part.pages for part in parts):
+            rows = rows.filter(pl.col("page_id").is_between(*pages))
+        if ids is not None and pages.width > 1 and any(part.pages.width > 1 for part in parts):
+            rows = rows.filter(pl.col("page_id").is_in(ids.implode()))
         return rows
 
 

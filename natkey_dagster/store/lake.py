@@ -23,7 +23,7 @@ FILE_SIZE = 48 << 20
 """Bytes in memory of the rows of one file."""
 ROW_GROUP_SIZE = 2 << 20
 
-_RECENT: Recent[str, pl.DataFrame] = Recent(2 * FILE_SIZE)
+_RECENT: Recent[tuple[str, "PageRange"], pl.DataFrame] = Recent(2 * FILE_SIZE)
 
 
 class PageRange(NamedTuple):
@@ -35,6 +35,13 @@ class PageRange(NamedTuple):
     @property
     def ids(self) -> range:
         return range(self.first, self.last + 1)
+
+    @property
+    def width(self) -> int:
+        return self.last - self.first + 1
+
+    def common(self, other: "PageRange") -> "PageRange":
+        return PageRange(max(self.first, other.first), min(self.last, other.last))
 
     def overlaps(self, other: "PageRange") -> bool:
         return self.first <= other.last and other.first <= self.last
@@ -117,10 +124,10 @@ class Lake:
             content = sink.getvalue()
             path = f"{dataset}/{wiki}/{xxh3_128_hexdigest(content)}.parquet"
             self.put(path, content)
+            pages = PageRange(piece["page_id"][0], piece["page_id"][-1])
             if keep and len(piece) == len(rows):  # A slice would hold on to the whole.
                 _RECENT.make_room(size)
-                _RECENT[path] = piece
-            pages = PageRange(piece["page_id"][0], piece["page_id"][-1])
+                _RECENT[path, pages] = piece
             first_load: Any = piece["load"].min()
             last: Any = piece["revision_id"].max() if "revision_id" in piece.schema else 0
             parts.append(
@@ -128,14 +135,25 @@ class Lake:
             )
         return parts
 
-    def scan(self, part: Part) -> pl.LazyFrame:
-        """A small file is decoded whole. Of a large one, only what is asked for will be."""
-        if (rows := _RECENT.get(part.path)) is not None:
-            return rows.lazy()
-        if part.size > ROW_GROUP_SIZE:
-            return pl.scan_parquet(self.read(part.path))
-        _RECENT.make_room(part.size)
-        return _RECENT.setdefault(part.path, pl.read_parquet(self.read(part.path))).lazy()
+    def scan(self, part: Part, pages: PageRange) -> pl.LazyFrame:
+        """The file's rows, or at least those of these pages.
+
+        Up to a row group's worth is decoded whole and kept, since the next stage will ask for it
+        too. Of more, only what is asked for will be decoded.
+        """
+        own = part.pages.common(pages)
+        for held in (part.pages, own):
+            if (rows := _RECENT.get((part.path, held))) is not None:
+                return rows.lazy()
+        content = self.read(part.path)
+        if part.size <= ROW_GROUP_SIZE:
+            own, rows = part.pages, pl.read_parquet(content)
+        elif part.size * own.width <= ROW_GROUP_SIZE * part.pages.width:
+            rows = pl.scan_parquet(content).filter(pl.col("page_id").is_between(*own)).collect()
+        else:
+            return pl.scan_parquet(content)
+        _RECENT.make_room(max(min(part.size, ROW_GROUP_SIZE), int(rows.estimated_size())))
+        return _RECENT.setdefault((part.path, own), rows).lazy()
 
     def read(self, path: str) -> io.BytesIO:
         """A Parquet file, which must still have the bytes that it is named after."""
