@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from natkey_dagster.pipeline.engine.runner import advance, finish
+from natkey_dagster.pipeline.engine.runner import advance_all, finish
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.erasure.copies import erase_copies
 from natkey_dagster.pipeline.erasure.labels import note_copied_labels
@@ -23,7 +23,6 @@ from natkey_dagster.pipeline.ingest.withdrawals import (
     withdrawn,
     withdrawn_of,
 )
-from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.pipeline.unwanted import Forgetting
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.progress import say
@@ -59,8 +58,7 @@ def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
         loading.load(home, load.partition, Request((file,), yes=True), workers)
         with Ledger.editing(home, forgetting.wiki) as ledger:
             finish(home, ledger, workers)
-    for stage in STAGES:
-        advance(home, latest, stage, workers)
+    advance_all(home, latest, workers)
     publish_and_tidy(home)
     with Ledger.editing(home, forgetting.wiki) as ledger:
         sweep(ledger, ())

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 
 from natkey_dagster.errors import InputError
 from natkey_dagster.memory import few_collections
-from natkey_dagster.pipeline.engine.runner import advance, work_again
+from natkey_dagster.pipeline.engine.runner import advance_all, work_again
 from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest import loading
 from natkey_dagster.pipeline.ingest.request import Request
 from natkey_dagster.pipeline.ingest.sites import wiki_of
 from natkey_dagster.pipeline.reading import published_ledgers
-from natkey_dagster.pipeline.stages import STAGES
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.ledger import Ledger
@@ -35,8 +34,7 @@ def partitions_for(
 @few_collections()
 def run_partition(home: Home, partition: Partition, request: Request, workers: Workers) -> None:
     loading.load(home, partition, request, workers)
-    for stage in STAGES:
-        advance(home, partition, stage, workers, request.refresh, along=STAGES)
+    advance_all(home, partition, workers, request.refresh)
     publish_and_tidy(home)
 
 

@@ -32,22 +32,41 @@ def advance(
     stages of `along` may be done in the same pass.
     """
     with Ledger.editing(home, partition.wiki) as ledger:
-        _check_ready(ledger, partition, stage, refresh)
-        is_everything = is_stale(home, ledger, stage, refresh)
-        if not (is_everything or stage in pending(ledger)):
-            return False
-        for earlier in upstream(stage):
-            if earlier in pending(ledger):
-                run_pass(home, ledger, earlier, workers)
-        done = [BY_NAME[name] for name in ledger.draft.done] if ledger.draft else []
-        if any(stage in (each, *upstream(each)) for each in done):
-            finish(home, ledger, workers)
-        if not (is_everything or stage in pending(ledger)):
-            return False
-        if ledger.draft is None:
-            ledger.open(Delivery(partition.date)).is_visible = True
-        run_pass(home, ledger, stage, workers, refresh, along)
-        return True
+        return _advance(home, ledger, partition, stage, workers, refresh, along)
+
+
+def advance_all(home: Home, partition: Partition, workers: Workers, refresh: bool = False) -> None:
+    """The same for every stage. A large wiki's ledger is not worth reading for each."""
+    with Ledger.editing(home, partition.wiki) as ledger:
+        for stage in STAGES:
+            _advance(home, ledger, partition, stage, workers, refresh, STAGES)
+
+
+def _advance(
+    home: Home,
+    ledger: Ledger,
+    partition: Partition,
+    stage: Stage,
+    workers: Workers,
+    refresh: bool,
+    along: Collection[Stage],
+) -> bool:
+    _check_ready(ledger, partition, stage, refresh)
+    is_everything = is_stale(home, ledger, stage, refresh)
+    if not (is_everything or stage in pending(ledger)):
+        return False
+    for earlier in upstream(stage):
+        if earlier in pending(ledger):
+            run_pass(home, ledger, earlier, workers)
+    done = [BY_NAME[name] for name in ledger.draft.done] if ledger.draft else []
+    if any(stage in (each, *upstream(each)) for each in done):
+        finish(home, ledger, workers)
+    if not (is_everything or stage in pending(ledger)):
+        return False
+    if ledger.draft is None:
+        ledger.open(Delivery(partition.date)).is_visible = True
+    run_pass(home, ledger, stage, workers, refresh, along)
+    return True
 
 
 def finish(home: Home, ledger: Ledger, workers: Workers) -> None:
