@@ -292,7 +292,6 @@ def test_a_first_row_that_could_be_either_is_named(read, capsys, text):
         ("São Paulo,£3", "cp1252"),
         ("Tromsø,España", "cp1252"),
         ("1,€3", "cp1252"),
-        ("Wrocław,Łódź\nBiałystok,Częstochowa", "cp1250"),
         ("Москва,Россия\nМинск,Беларусь", "cp1251"),
         ("Αθήνα,Ελλάδα\nΡώμη,Ιταλία", "cp1253"),
     ],
@@ -304,8 +303,9 @@ def test_a_windows_encoding_is_read_and_named(read, capsys, text, encoding):
 
 
 @pytest.mark.parametrize(
-    "row", ["Όσλο,1".encode("cp1253"), "Уфа,1".encode("cp1251"), "Köln,Zürich".encode() + b"\xe9"]
+    "rows",
+    ["Wrocław,Łódź\nGdańsk,1".encode("cp1250"), "Köln,Zürich\n".encode() * 50 + b"\xe9,1"],
 )
-def test_letters_that_do_not_show_their_encoding_are_refused(read, row):
-    with pytest.raises(InputError, match=r"a\.csv: not UTF-8.*line 2.*CSV UTF-8"):
-        read("a.csv", b"Name,N\n" + row)
+def test_letters_that_do_not_show_their_encoding_are_refused(read, rows):
+    with pytest.raises(InputError, match=r"a\.csv: its encoding is unclear.*CSV UTF-8"):
+        read("a.csv", b"Name,N\n" + rows)
