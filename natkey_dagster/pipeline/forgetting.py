@@ -108,8 +108,6 @@ def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Pa
     unlisted = _unlist(eraser, forgetting.revision_ids)
 
     concerned = pl.concat([seen["page_id"], unlisted]).unique()
-    if any(each.delivery.is_history for each in taken):  # It has erased the pages that it lacks.
-        concerned = pl.concat([concerned, eraser.files.read(PAGES)["page_id"]]).unique()
     sightings = dated_sightings(eraser.files, dates_of(ledger.loads), concerned)
     shown = listed(sightings, "revision_ids", "shown")
     stored = eraser.files.read(REVISIONS, REVISION, concerned)
@@ -179,7 +177,7 @@ def _dates_with_more(
     stored = ledger.files.read(REVISIONS, [*REVISION, "comment", "has_sources"], page_ids)
     shown = listed(sightings, "revision_ids", "shown")
     unknown = shown.select(REVISION).with_columns(timestamp=2**62, comment=pl.lit(""))
-    hidden, lacking, comments = withdrawn_of(unknown, sightings, dates_of(ledger.loads))
+    hidden, lacking, comments = withdrawn_of(unknown, sightings)
     whole = stored.filter(pl.col("comment").is_not_null() | ~pl.col("has_sources"))
     texts = shown.join(pl.concat([stored.select(REVISION), hidden, lacking]), REVISION, "anti")
     without_comment = (

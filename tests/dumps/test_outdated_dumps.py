@@ -24,18 +24,15 @@ def fetch_and_run(server, home, month, *edits):
     return dump.files[0]
 
 
-def test_a_history_takes_the_place_of_earlier_ones_that_natkey_fetched(server, home, capsys):
-    talk = Edit(2, 4, "Scoundrel", "Talk:Page 1", namespace=1)
-    own = write_dump(home.dumps / "testwiki/2026-01-15/mine.xml", MENDED)
+def test_only_a_fetched_dump_that_shows_erased_text_is_deleted(server, home, capsys):
+    own = write_dump(home.dumps / "testwiki/2026-01-15/mine.xml", [LIBEL, *MENDED])
     run(own, home=home.root, date="2026-01-15", workers=1)
-    fetch_and_run(server, home, 2, *MENDED, talk)
-    latest = fetch_and_run(server, home, 3, *MENDED, talk._replace(text=None))
-    assert files_with("Scoundrel", home.root) == []
-    assert (own.exists(), latest.exists(), waiting_dumps(home)) == (True, True, {})
+    clean = [fetch_and_run(server, home, month, *MENDED) for month in (3, 4)]
     assert f"{own} may show" in capsys.readouterr().err
-
     fetch_and_run(server, home, 2, LIBEL, *MENDED)
+    own.unlink()
     assert files_with("Scoundrel", home.root) == []
+    assert ([path.exists() for path in clean], waiting_dumps(home)) == ([True, True], {})
 
 
 def test_any_dump_that_hides_text_takes_away_those_that_show_it(server, home, tmp_path):

@@ -148,16 +148,17 @@ def test_text_that_is_hidden_outside_the_articles_is_erased(order, home, deliver
 
 
 @pytest.mark.parametrize("order", [(1, 2), (2, 1)])
-def test_what_a_complete_history_lacks_altogether_is_erased(order, home, deliver, forget):
+def test_a_history_erases_templates_that_it_lacks_but_no_pages(order, home, deliver, forget):
     def template(page, revision, text):
         return Edit(page, revision, text, f"Template:T{page}", namespace=10)
 
     kept = [Edit(1, 1, cups(3)), Edit(1, 6, cups(4)), template(3, 7, "salt")]
-    deleted = [Edit(2, 3, LIBEL), template(3, 4, "Scoundrel"), template(4, 5, "Scoundrel")]
+    deleted = [Edit(2, 3, lakes()), template(3, 4, "Scoundrel"), template(4, 5, "Scoundrel")]
     for day in order:
         deliver(day, *([*kept[:2], *deleted] if day == 1 else kept), complete=True)
     assert files_with("Scoundrel", home) == []
     assert sql(home, "SELECT page_id, is_gone FROM pages ORDER BY 1") == [(1, False), (2, True)]
+    assert sql(home, "SELECT count(*) FROM table_versions WHERE page_id = 2") == [(1,)]
     forget(day=2)
     assert titles(home) == ["Page 1", "Page 2"]
     assert len(sql(home, "FROM stored.wiki_templates WHERE text = 'Scoundrel'")) == 2

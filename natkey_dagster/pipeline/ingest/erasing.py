@@ -14,7 +14,6 @@ from natkey_dagster.pipeline.ingest.withdrawals import (
 )
 from natkey_dagster.progress import say
 from natkey_dagster.store.catalogue.dataset import Dataset
-from natkey_dagster.store.catalogue.pages import PAGE_TITLES
 from natkey_dagster.store.catalogue.sources import (
     PARAGRAPHS,
     REVISIONS,
@@ -39,10 +38,8 @@ def erase_withdrawn(ledger: Ledger, sighted: pl.DataFrame, yes: bool) -> None:
     page_ids = (sighted.filter("hides") if len(ledger.loads) == 1 else sighted)["page_id"].unique()
     later = [load for load in ledger.loads if load.delivery.date >= delivery.date]
     elsewhere = hidden_elsewhere(files, later)
-    concerned = [page_ids, elsewhere["page_id"]]
-    if delivery.is_history:
-        concerned.append(files.read(PAGE_TITLES, ["page_id"])["page_id"])
-    hidden, lacking, comments = withdrawn(files, ledger.loads, pl.concat(concerned).unique())
+    concerned = pl.concat([page_ids, elsewhere["page_id"]]).unique()
+    hidden, lacking, comments = withdrawn(files, ledger.loads, concerned)
     if not yes:
         guards.ask_if_much_goes(ledger, page_ids, lacking)
 
@@ -50,8 +47,6 @@ def erase_withdrawn(ledger: Ledger, sighted: pl.DataFrame, yes: bool) -> None:
     templates = elsewhere["hidden_ids"].explode()
     superseded = dates.filter(pl.col("date") < last_history(dates))["load"]
     if len(superseded) and (delivery.is_history or ledger.last_number in superseded):
-        # It may also hide what is never stored: users' names, and the text of other pages.
-        ledger.outdated.update(superseded)
         templates = pl.concat([templates, lacking_templates(files, dates)])
     earlier = [load.number for load in ledger.loads if load.delivery.date <= delivery.date]
     is_withdrawn = pl.col("revision_id").is_in(templates.implode()) & pl.col("load").is_in(earlier)

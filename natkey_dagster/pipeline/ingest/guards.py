@@ -89,8 +89,7 @@ def ask_if_outranked(ledger: Ledger) -> None:
 def ask_if_much_goes(ledger: Ledger, sighted: pl.Series, lacking: pl.DataFrame) -> None:
     """`sighted` has the pages of the open load's date, and `lacking` the revisions to erase."""
     delivery, files = ledger.loads[-1].delivery, ledger.files
-    of_sighted = lacking["page_id"].is_in(sighted.implode()).sum()
-    removals = {"revisions": (of_sighted, files.count(REVISIONS))}
+    removals = {"revisions": (len(lacking), files.count(REVISIONS))}
     if delivery.complete:
         pages = files.read(PAGES, ["page_id", "last_seen"], where=pl.col("gone_since").is_null())
         is_older = pl.col("last_seen") < dates_of(ledger.loads)["date"][-1]

@@ -32,7 +32,7 @@ def withdrawn(files: FileSet, loads: Sequence[Load], page_ids: pl.Series) -> Wit
     for pages in files.ranges(REVISIONS):
         if len(own := page_ids.filter(page_ids.is_between(*pages))):
             stored = files.read(REVISIONS, [*REVISION, "timestamp", "comment"], own)
-            found.append(withdrawn_of(stored, dated_sightings(files, dates, own), dates))
+            found.append(withdrawn_of(stored, dated_sightings(files, dates, own)))
     nothing = REVISIONS.frame().select(REVISION)
     return Withdrawn(*(pl.concat([nothing, *(each[at] for each in found)]) for at in range(3)))
 
@@ -76,9 +76,7 @@ def loads_showing(files: FileSet, texts: pl.DataFrame, comments: pl.DataFrame) -
     return loads
 
 
-def withdrawn_of(
-    revisions: pl.DataFrame, sightings: pl.DataFrame, dates: pl.DataFrame
-) -> Withdrawn:
+def withdrawn_of(revisions: pl.DataFrame, sightings: pl.DataFrame) -> Withdrawn:
     has_several = (pl.col("revision_ids").list.len() > 1) & pl.col("completes")
     complete = (
         sightings.filter(_IS_ARTICLE & pl.col("complete") & ~pl.col("in_increment"))
@@ -95,9 +93,6 @@ def withdrawn_of(
         pl.col("complete_date") > pl.col("shown"),
         pl.col("has_all") | (pl.col("timestamp") > pl.col("newest")),
     )
-    standing = sightings.filter(_IS_ARTICLE, pl.col("date") == last_history(dates))
-    deleted = dated.filter(pl.col("shown") < last_history(dates)).join(standing, "page_id", "anti")
-    lacking = pl.concat([lacking.select(REVISION), deleted.select(REVISION)])
     comments = (
         revisions.drop_nulls("comment")
         .join(listed(sightings, "hidden_comment_ids", "hidden"), REVISION)
