@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Sequence
-from pathlib import Path
 
 import polars as pl
 
@@ -49,15 +48,12 @@ def forget(home: Home, forgetting: Forgetting, workers: Workers) -> None:
         if ledger.draft and ledger.loads[-1] in taken and ledger.loads[-1].delivery.files:
             ledger.discard()  # It may be one that cannot be finished.
         finish(home, ledger, workers)
-        incomplete = _open_erasure(ledger, forgetting)
+        _open_erasure(ledger, forgetting)
         note_copied_labels(home, ledger, ledger.erased)
         ledger.save()
         finish(home, ledger, workers)
         latest = ledger.latest
-    for load, file in incomplete:
-        loading.load(home, load.partition, Request((file,), yes=True), workers)
-        with Ledger.editing(home, forgetting.wiki) as ledger:
-            finish(home, ledger, workers)
+    _read_again(home, forgetting.wiki, workers)
     advance_all(home, latest, workers)
     publish_and_tidy(home)
     with Ledger.editing(home, forgetting.wiki) as ledger:
@@ -70,7 +66,18 @@ def resume(home: Home, workers: Workers) -> None:
         with Ledger.editing(home, wiki) as ledger:
             if ledger.erased:
                 finish(home, ledger, workers)
+        _read_again(home, wiki, workers)
     publish_and_tidy(home)
+
+
+def _read_again(home: Home, wiki: str, workers: Workers) -> None:
+    for partition, key, path in Ledger(Lake.of(home), wiki).incomplete_files():
+        if path.is_file() and DumpFile(path).fingerprint == key:
+            loading.load(home, partition, Request((path,), yes=True), workers)
+            with Ledger.editing(home, wiki) as ledger:
+                finish(home, ledger, workers)
+        else:
+            say(f"For the text that was erased, run {path.name} of {partition} again.")
 
 
 def _remove_wiki(home: Home, ledger: Ledger) -> None:
@@ -85,8 +92,7 @@ def _remove_wiki(home: Home, ledger: Ledger) -> None:
     publish_and_tidy(home)
 
 
-def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Path]]:
-    """Returns the files to read again, of which the date that is taken back erased some text."""
+def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> None:
     taken = [each for each in ledger.loads if each.delivery.date == forgetting.date]
     kept = [each for each in ledger.loads if each not in taken]
     ledger.open(Delivery(max(each.delivery.date for each in kept)))
@@ -126,15 +132,14 @@ def _open_erasure(ledger: Ledger, forgetting: Forgetting) -> list[tuple[Load, Pa
     for name in [name for name in ledger.lost if name.startswith(str(forgetting.date))]:
         del ledger.lost[name]
     dates = _dates_with_more(ledger, concerned, sightings) if taken else set()
-    with_templates = ledger.templates_erased if hides_templates else ()
-    incomplete = _files_of(
-        ledger, [e for e in kept if e.delivery.date in dates or e.number in with_templates]
-    )
+    with_templates = set(ledger.templates_erased) if hides_templates else ()
     for load in kept:
-        if load.delivery.date in forgetting.dates:
+        if load.delivery.date in forgetting.dates:  # Reading these would bring the pages back.
             ledger.rereadable.update(load.delivery.files)
+            ledger.incomplete.difference_update(load.delivery.files)
+        if load.delivery.date in dates or load.number in with_templates:
+            _note_incomplete(ledger, load)
     _update_newest(ledger, [each for each in kept if each.delivery.date in forgetting.dates])
-    return incomplete
 
 
 def _unlist(eraser: Eraser, revision_ids: Sequence[int]) -> pl.Series:
@@ -188,17 +193,12 @@ def _dates_with_more(
     return {*texts["shown"], *without_comment["shown"]}
 
 
-def _files_of(ledger: Ledger, loads: Sequence[Load]) -> list[tuple[Load, Path]]:
-    """Those that can be read again. The others are named."""
-    found = []
-    for load in loads:
-        ledger.templates_erased.discard(load.number)
-        for key, name in load.delivery.files.items():
-            path = Path(load.delivery.folders.get(key, ""), name)
-            is_there = path.is_file() and DumpFile(path).fingerprint == key
-            if is_there and key not in ledger.rereadable:
-                found.append((load, path))
-            else:
-                say(f"For the text that it erased, run {name} of {load.partition} again.")
+def _note_incomplete(ledger: Ledger, load: Load) -> None:
+    """A file from which something was forgotten is only named."""
+    ledger.templates_erased.discard(load.number)
+    for key, name in load.delivery.files.items():
+        if key not in ledger.rereadable:
+            ledger.incomplete.add(key)
             ledger.rereadable.add(key)
-    return found
+        elif key not in ledger.incomplete:
+            say(f"For the text that was erased, run {name} of {load.partition} again.")

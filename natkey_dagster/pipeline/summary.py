@@ -34,6 +34,8 @@ def notes_on(home: Home, ledger: Ledger) -> Iterator[str]:
     """What a wiki needs from its user."""
     if ledger.lost:
         yield "stored sources were lost. `natkey check` names the dumps that hold them."
+    for partition, _, path in ledger.incomplete_files():
+        yield f"a date that was taken back had erased text. Run {path.name} of {partition} again."
     for first, last in skipped_days(ledger.loads):
         yield f"there is no dump of {first}" + (f" to {last}." if last > first else ".")
     if stale := [stage.name for stage in STAGES if is_stale(home, ledger, stage)]:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from natkey_dagster.errors import DamageError
@@ -106,6 +107,8 @@ class Ledger:
         self.sites: dict[str, dict[str, Any]] = entry.get("sites", {})
         self.rereadable: set[str] = set(entry.get("rereadable", ()))
         """Fingerprints of files that hold more than is stored of them."""
+        self.incomplete: set[str] = set(entry.get("incomplete", ()))
+        """Those of them of which a date erased some text, and was then taken back."""
         self.lost: dict[str, str] = entry.get("lost", {})
         """Files whose sources were lost, as the command that runs each again, by date and name."""
         self.erased: list[int] = entry.get("erased", [])
@@ -214,6 +217,7 @@ class Ledger:
             "made_with": self.made_with,
             "sites": self.sites,
             "rereadable": sorted(self.rereadable),
+            "incomplete": sorted(self.incomplete),
             "lost": self.lost,
             "erased": self.erased,
             "copied_labels": self.copied_labels,
@@ -223,6 +227,15 @@ class Ledger:
         }
         for copy in COPIES:
             self.lake.write_json(self.path(copy), entry)
+
+    def incomplete_files(self) -> list[tuple[Partition, str, Path]]:
+        """Each with its fingerprint, and where it was."""
+        return [
+            (load.partition, key, Path(load.delivery.folders.get(key, ""), name))
+            for load in self.loads
+            for key, name in load.delivery.files.items()
+            if key in self.incomplete
+        ]
 
     def path(self, copy: str = COPIES[0]) -> str:
         return f"ledger/{self.wiki}/{copy}"

@@ -134,7 +134,10 @@ def _table_of(values: Iterable[Any]) -> Iterator[Table]:
         if isinstance(value, list) and not columns:
             row = list(map(cell_text, value))
         else:
-            cells = {columns.setdefault(name, len(columns)): text for name, text in _fields(value)}
+            cells: dict[int, str] = {}
+            for name, text in _fields(value):
+                if cells.setdefault(columns.setdefault(name, len(columns)), text) != text:
+                    raise InputError(f"record {len(rows) + 1} has two values for {name[:40]!r}")
             row = [cells.get(at, "") for at in range(len(columns))]
         if any(row) or columns:
             rows.append(row)

@@ -1,8 +1,16 @@
+import sys
+
 import pytest
 
 from natkey_dagster import run
 from natkey_dagster.errors import HomeError
+from natkey_dagster.pipeline import forgetting
+from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.stages import key_features
+from natkey_dagster.pipeline.summary import notes_on
+from natkey_dagster.store.home import Home
+from natkey_dagster.store.lake import Lake
+from natkey_dagster.store.ledger import Ledger
 from tests.wikis import Edit, cups, everything, files_with, lakes, sql
 
 SECRET = "Scoundrel\n\n" + lakes(6).replace("Water", "Scoundrel").replace("fresh", "Scoundrel")
@@ -104,3 +112,18 @@ def test_a_forgotten_template_revision_gives_way_to_that_of_an_earlier_date(home
     forget(revisions=[3])
     assert files_with("Scoundrel", home) == []
     assert sql(home, "SELECT DISTINCT text FROM table_cells WHERE column_index = 2") == [("salt",)]
+
+
+def test_earlier_dumps_are_read_again_after_a_kill(home, deliver, forget, monkeypatch):
+    deliver(1, Edit(1, 1, lakes(3)), Edit(1, 2, lakes(4)))
+    before = everything(home)
+    deliver(2, Edit(1, 1, None))
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(forgetting.loading, "load", lambda *_: sys.exit())
+        forget(day=2)
+    opened = Home.at(home)
+    (note,) = notes_on(opened, Ledger(Lake.of(opened), "testwiki"))
+    assert "of testwiki-2026-02-01 again" in note
+    forgetting.resume(opened, Workers(1))
+    assert everything(home) == before
+    assert not list(notes_on(opened, Ledger(Lake.of(opened), "testwiki")))

@@ -76,6 +76,7 @@ def test_an_empty_file_has_no_tables(read, caplog, name, content):
         ("a.csv", "Name,Town\nReed, Al,Graz\nLund, Bo,Bonn\n", "line 2 has 3 cells"),
         ("a.csv", 'Part,Size\nbolt,2\npin,"3\nnut,1\nrod,4"\n', "line 3 opens .* line 5"),
         ("a.csv", 'Part,Size,No\npin,"3,1\n"nut, red",1,2\n', "line 2 opens .* line 3"),
+        ("a.json", '[{"x.y": 1, "x": {"y": 2}}]', "record 1 has two values for 'x.y'"),
         ("a.csv", random.Random(0).randbytes(900), "binary"),
         ("a.txt", random.Random(0).randbytes(900), "binary"),
         ("a.html", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR<table><td>a", "binary"),

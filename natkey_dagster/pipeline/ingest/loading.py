@@ -127,6 +127,9 @@ def _deliver(
     erase_withdrawn(ledger, sighted, request.yes)
 
     ledger.rereadable -= files.keys()
+    for partition, key, path in ledger.incomplete_files():
+        if partition.date == delivery.date and path.name in delivery.files.values():
+            ledger.incomplete.discard(key)
     for name in delivery.files.values():
         ledger.lost.pop(guards.lost_name(delivery.date, name), None)
     if delivery.is_history:
