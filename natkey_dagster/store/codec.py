@@ -12,7 +12,8 @@ T = TypeVar("T")
 
 def records(frame: pl.DataFrame, record: type[T]) -> Iterator[T]:
     """One named tuple for each row, from the columns that its fields name."""
-    return map(partial(tuple.__new__, record), frame.select(_fields(record)).iter_rows())
+    named: Any = record
+    return map(partial(tuple.__new__, named), frame.select(named._fields).iter_rows())
 
 
 def nested(lists: pl.Series, record: type[T]) -> list[list[T]]:
@@ -33,7 +34,3 @@ def regrouped(lists: pl.Series, items: Iterable[T]) -> list[list[T]]:
     """One item for each of `flat(lists)`, in lists of the same lengths."""
     held, ends = list(items), lists.list.len().cum_sum().to_list()
     return [held[start:end] for start, end in pairwise([0, *ends])]
-
-
-def _fields(record: Any) -> tuple[str, ...]:
-    return record._fields

@@ -99,7 +99,7 @@ def _plain(text: str) -> str:
 
 
 _PLAIN = Memo(_plain)
-_HEADS = Memo(lambda call: _HEAD.findall(call)[0])
+_HEADS: Memo[str, str] = Memo(lambda call: _HEAD.findall(call)[0])
 
 
 def _placed(text: str, target: Target | None) -> str:

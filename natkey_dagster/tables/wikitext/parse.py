@@ -1,7 +1,7 @@
 """The source of one table to a Table. Revisions repeat rows and cells, so each is read once."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from natkey_dagster.tables.attributes import is_bold, is_hidden, read_attributes
@@ -104,7 +104,7 @@ class _Reader:
         self._render = cells_of(dialect).render
         self._rows = Memo(self._row)
         self._data_cell = Memo(self._cell, 12_000_000).__getitem__
-        self._header_cell = Memo(lambda source: self._cell(source, True)).__getitem__
+        self._header_cell = Memo(partial(self._cell, is_header=True)).__getitem__
         self._looks = Memo(_look, 500_000)
         self._attributes = Memo(read_attributes, 500_000)
 
