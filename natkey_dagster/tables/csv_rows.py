@@ -5,7 +5,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -17,6 +17,8 @@ from natkey_dagster.tables.tags import collapse
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _END = "\0end\0"
 _NOTE = re.compile(r"[#*©]|[^\W\d][\w ]{1,20}[:：] ")
+_NUMBER_WITH_COMMA = re.compile(r"[$€£]?\d{1,3},\d{3}(?:\.\d++)?|\d++,\d\d ?€")
+_SAMPLE_ROWS = 200
 _MAX_NOTES = 10
 _FEW_WRAPPED = 10
 
@@ -45,11 +47,15 @@ class CsvRows:
         names, below = self.rows[header], self.rows[header + 1 :]
         if len(names) > 1 and _lacks_corner(names, below):
             self._refuse_prose(header + 1, len(names))
+            if self._separator == "," and _splits_numbers(below):
+                raise self._too_long(self._lines[header + 1], below[0], len(names))
             names.insert(0, "")
         elif len(below) > 1 and names[-1] and (longest := max(map(len, below))) < len(names):
             self._refuse_prose(header, longest)
         lengths = Counter(map(len, [names, *below]))
-        width = max(len(names), min(lengths, key=lambda length: (-lengths[length], length)))
+        usual = min(lengths, key=lambda length: (-lengths[length], length))
+        is_borne_out = len(names) > 1 and lengths[len(names)] > 1
+        width = len(names) if is_borne_out else max(len(names), usual)
         self._refuse_merged(width)
         if max(lengths) > width:
             self._join_notes(header)
@@ -151,3 +157,12 @@ def _lacks_corner(header: list[str], rows: list[list[str]]) -> bool:
     """R's `write.table` gives the row names no place in the header."""
     lengths = {len(row) - len(header) for row in rows}
     return len(header) > 1 and lengths == {1} and any(row[-1] for row in rows)
+
+
+def _splits_numbers(rows: list[list[str]]) -> bool:
+    """Whether two columns after the first read as one of numbers such as 1,200 or 9,50 €."""
+    pairs = pairwise(zip(*(row[1:] for row in rows[:_SAMPLE_ROWS]), strict=True))
+    return any(
+        all(map(_NUMBER_WITH_COMMA.fullmatch, map(",".join, zip(*pair, strict=True))))
+        for pair in pairs
+    )

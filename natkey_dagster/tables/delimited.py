@@ -20,6 +20,8 @@ _CODE_FENCE = re.compile(r"\s*+```\w*\r?\n(.*)```\s*+", re.S)
 _COMMENTS = re.compile(r"(?:#[^\r\n]*+[\r\n]++)*+(?=([^\r\n]*+))")
 _DECIMALS = re.compile(r"[^\r\n,;\t|]++(?:[\r\n]++-?\d++(?:,\d++)?)++\s*+")
 """One name over numbers with a decimal comma."""
+_PLAIN_COMMA = re.compile(r"\D,|,\D|\A[^,]*+\Z")
+"""Commas that all stand between digits may be decimal marks, and so yield to another mark."""
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_CHARACTERS = 200_000
 
@@ -66,7 +68,8 @@ def _separator(sample: str, usual: str) -> str:
     sample = _without_comments(sample)
     if _DECIMALS.fullmatch(sample):
         return _NO_SEPARATOR
-    best = max(usual + "\t;,|", key=lambda mark: _fit(sample, mark))
+    marks = usual + "\t;,|" if _PLAIN_COMMA.search(sample) else "\t;|,"
+    best = max(marks, key=lambda mark: _fit(sample, mark))
     is_list = not _fit(sample, best) and len(next(filter(any, split_rows(sample, best)), [])) == 1
     return _NO_SEPARATOR if is_list else best
 

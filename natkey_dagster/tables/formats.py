@@ -30,7 +30,7 @@ _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _JSON = re.compile(r"""\s*+(?:\{\s*+["}]|\[[\s\[]*+(?:\{\s*+["}]|["\]]|-?[\d.]++\s*+[,\]]))""")
 _HTML = re.compile(r"\s*+<(?:!doctype|\?xml|html|head|body|meta)", re.I)
-_WIKITEXT = re.compile(r"^[: \t]*+(?:\{\||\{\{|==.*==)|<table\b", re.M | re.I)
+_WIKITEXT = re.compile(r"^[: \t]*+(?:\{\||\{\{|==.*==|<table\b)", re.M | re.I)
 
 
 def format_of(suffix: str, start: bytes) -> str:
@@ -70,4 +70,5 @@ def _text_format(text: str, suffix: str) -> str:
     if _WIKITEXT.search(text):
         return "wikitext"
     # Piped text without markup is a list. A .txt file without a separator is prose.
-    return "csv" if is_delimited(text) or not (suffix or "[[" in text) else "wikitext"
+    has_markup = "[[" in text or "<table" in text.lower()
+    return "csv" if is_delimited(text) or not (suffix or has_markup) else "wikitext"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise, zip_longest
 
-from natkey_dagster.tables.text_rows import MAX_COLUMNS, FirstRow, first_row_of
+from natkey_dagster.tables.text_rows import MAX_COLUMNS, FirstRow, first_row_of, is_header_word
 
 _SHAPES = {
     "date": r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T]\d[\d:.+Z -]*+(?:[AP]M)?)?",
@@ -26,8 +26,11 @@ def first_row(first: list[str], rows: list[list[str]]) -> FirstRow:
     rows = rows[1:] if len(rows) > 2 and rows[0][0] == first[0] else rows
     others = [row[:MAX_COLUMNS] for row in rows if row != first]
     first = [text.strip() for text in first[:MAX_COLUMNS]]
-    if not others or _counts_up(first, others[0]):
+    if not others:
         return FirstRow.HEADER
+    by_words = first_row_of(["" if text.lower() in _MISSING else text for text in first], others)
+    if _counts_up(first, others[0]):
+        return min(by_words, FirstRow.UNCLEAR)
     alike = years = repeated = 0
     columns = zip(first, zip_longest(*others, fillvalue=""), strict=False)
     for at, (text, column) in enumerate(columns):
@@ -45,9 +48,10 @@ def first_row(first: list[str], rows: list[list[str]]) -> FirstRow:
             years += 1
         else:
             alike += 1
-    if alike > years or (not years and repeated > 0 and repeated * 2 >= len(first)):
+    comes_again = repeated * 2 >= len(first) and not any(map(is_header_word, first))
+    if alike > years or (comes_again and not years):
         return FirstRow.RECORD
-    return FirstRow.HEADER if years else first_row_of(first, others)
+    return FirstRow.HEADER if years else by_words
 
 
 def _shape(text: str) -> str:

@@ -97,9 +97,18 @@ def _tables_in(document: Any) -> Iterator[Table]:
     elif not isinstance(document, dict):
         raise InputError("not a JSON object or array")
     elif isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        yield from_record({"header": document["columns"], "rows": document["data"]})
+        yield _split_table(document["columns"], document["data"], document.get("index"))
     else:
         yield from list(_wrapped(document)) or _table_of(_records_of(document))
+
+
+def _split_table(names: list[Any], rows: list[Any], index: object) -> Table:
+    """As pandas writes it. An index that only counts the rows is no column."""
+    table = from_record({"header": names, "rows": rows})
+    if isinstance(index, list) and len(index) == len(rows) and index != [*range(len(rows))]:
+        named = [[cell_text(name), *row] for name, row in zip(index, table.rows, strict=True)]
+        return from_texts(named, [["", *row] for row in table.header])
+    return table
 
 
 def _wrapped(document: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[Table]:

@@ -1,5 +1,6 @@
 """Table JSON Lines: what `natkey tables` prints, and what every command reads."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -73,6 +74,8 @@ def cell_text(value: object) -> str:
         return str(int(value))
     if isinstance(value, list):
         return ", ".join(map(cell_text, value))
+    if isinstance(value, dict):
+        return collapse(json.dumps(value, ensure_ascii=False, default=str))
     return collapse(str(value))
 
 

@@ -21,9 +21,10 @@ def read_sheet(rows: list[list[str]], has_merged_cells: bool = False) -> Table:
     top = titles = count_titles(rows)
     first = first_row(names := rows[titles], rows[titles + 1 : titles + SAMPLE_ROWS])
     if first == FirstRow.HEADER and len(names) > 1 and not has_merged_cells:
-        rows = [
-            row for row in rows if row is names or row != names
-        ]  # As in files that were joined.
+        # Files that were joined repeat it.
+        rows = [row for row in rows if row is names or row != names]
+    while top and first == first_row(rows[top - 1], rows[top:SAMPLE_ROWS]) == FirstRow.RECORD:
+        top = titles = top - 1  # A record with gaps is no title.
     if first != FirstRow.RECORD:
         top += 1
         while has_merged_cells and top + 1 < len(rows) and _has_groups(rows[titles:top]):

@@ -15,8 +15,8 @@ _NAMING = frozenset(
     format gender genre group id item job key kind label language last level location manager
     meaning member model month name nationality network no note number organization owner party
     person place player position product province question region remark result role school season
-    section series site song source species sport state status subject tag target team term text
-    title town type unit user value venue version winner word year
+    section series site song source species sport state status subject tag target task team term
+    text title town type unit user value venue version winner word year
     art beschreibung bezeichnung land nachname ort stadt titel vorname
     nom pays prénom titre ville ciudad nombre país título apellido cidade nome città paese titolo
     naam plaats stad namn navn nazwa miasto kraj imię název jméno město
@@ -39,7 +39,10 @@ def first_row_of(first: list[str], rows: list[list[str]]) -> FirstRow:
     cells = zip(first[:MAX_COLUMNS], zip_longest(*rows, fillvalue=""), strict=False)
     columns = [(text.strip(), list(filter(None, map(str.strip, below)))) for text, below in cells]
     columns = [(text, values) for text, values in columns if text and values]
-    if len(rows) < 2 or any(_is_name(text, values) for text, values in columns):
+    names = [text for text, values in columns if _is_name(text, values)]
+    has_known = any(_form(text) == _form(values[0]) == "known" for text, values in columns)
+    # Beside a country among countries, "Mexico City" is a city.
+    if len(rows) < 2 or any(is_header_word(name) or not has_known for name in names):
         return FirstRow.HEADER
     marks, unlike = 0.0, 0
     for text, values in columns:
@@ -48,9 +51,13 @@ def first_row_of(first: list[str], rows: list[list[str]]) -> FirstRow:
         if count > _USUAL_SHARE * len(values):
             unlike += not forms[form]
             marks += _mark(form) * (form == usual)
-    if 2 * unlike >= len(columns):
+    if 2 * unlike >= len(columns) and not has_known:
         return FirstRow.HEADER
     return FirstRow.RECORD if marks >= 1 + unlike else FirstRow.UNCLEAR
+
+
+def is_header_word(text: str) -> bool:
+    return text.lower() in _NAMING
 
 
 def _is_name(text: str, values: list[str]) -> bool:
@@ -58,7 +65,7 @@ def _is_name(text: str, values: list[str]) -> bool:
     words = {word.lower() for word in _WORD.findall(text)} if text.count(" ") < 3 else set()
     naming = [word for word in words if word in _NAMING or word.removesuffix("s") in _NAMING]
     below = {word.lower() for word in _WORD.findall(" ".join(values))} if naming else ()
-    return text.lower() in _NAMING or any(word not in below for word in naming)
+    return is_header_word(text) or any(word not in below for word in naming)
 
 
 def _mark(form: str) -> float:

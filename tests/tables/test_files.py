@@ -239,6 +239,8 @@ def test_a_text_file_of_prose_has_no_table(read):
         "Ayr,Scotland\nEly,England\nOban,Scotland\n",
         "0.5\n1.5\n",
         "Leipzig,Germany\nLyon,France\nPorto,Portugal\n",
+        "1,Ann,,\n2,Bo,bo@example.org,14\n3,Cy,cy@example.org,21\n4,Di,di@example.org,9\n",
+        "0;Nail;0,50;0,75\n1;Bolt;1,50;1,75\n2;Nut;2,50;2,75\n",
         "AB-12,bolt\nAC-7,nut\nXY-300,pin\n",
         "Ida Moss,DE\nBo Lund,SE\nAl Reed,US\n",
     ],
@@ -271,6 +273,7 @@ def test_trailing_separators_and_notes_add_no_column(read):
         "City,Country\nLyon,France\nPorto,Portugal\n",
         "First Name,Home Town\nIda Mae,New Ross\nBo Erik,Los Gatos\n",
         "Gipfel,Erstbesteiger\nEiger,Charles Barrington\nDom,John Davies\n",
+        "Employee,Manager\nIda,Manager\nBo,Clerk\n",
         "sku,blurb\nAB-12,A bolt\nAC-7,A nut\n",
     ],
 )
@@ -280,7 +283,14 @@ def test_a_header_of_words_stays_a_header(read, capsys, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Oak,Tall\nElm,Bent\nAsh,Old\n", "MAKE,HUE\nFORD,TEAL\nKIA,RED\n"]
+    "text",
+    [
+        "Oak,Tall\nElm,Bent\nAsh,Old\n",
+        "MAKE,HUE\nFORD,TEAL\nKIA,RED\n",
+        "Mexico City,Mexico\nParis,France\nRome,Italy\n",
+        "Oslo,NA\nBergen,1400\nAlta,2100\n",
+        "Ann,1,2,3\nBob,4,2,6\nCy,7,8,1\n",
+    ],
 )
 def test_a_first_row_that_could_be_either_is_named(read, capsys, text):
     assert len(read("a.csv", text)[0].rows) == 2
@@ -293,6 +303,9 @@ def test_a_first_row_that_could_be_either_is_named(read, capsys, text):
         ("São Paulo,£3", "cp1252"),
         ("Tromsø,España", "cp1252"),
         ("1,€3", "cp1252"),
+        ("Tea,£5\nCake,£6", "cp1252"),
+        ("Café,5 €\nBier,7 €", "cp1252"),
+        pytest.param("a,b\n" * 60_000 + "Москва,Россия\nМинск,Беларусь", "cp1251", id="late"),
         ("Москва,Россия\nМинск,Беларусь", "cp1251"),
         ("Αθήνα,Ελλάδα\nΡώμη,Ιταλία", "cp1253"),
     ],
@@ -310,3 +323,26 @@ def test_a_windows_encoding_is_read_and_named(read, capsys, text, encoding):
 def test_letters_that_do_not_show_their_encoding_are_refused(read, rows):
     with pytest.raises(InputError, match=r"a\.csv: its encoding is unclear.*CSV UTF-8"):
         read("a.csv", b"Name,N\n" + rows)
+
+
+@pytest.mark.parametrize("first", ["1,Van,950", "1,Van,9,950"])
+def test_commas_in_most_or_all_prices_are_refused(read, first):
+    with pytest.raises(InputError, match="has 4 cells where others have 3"):
+        read("a.csv", f"id,item,price\n{first}\n2,Car,1,200\n3,Bus,2,200\n4,Cab,3,250\n")
+
+
+def test_decimal_commas_do_not_divide_rows_without_a_header(read):
+    assert read("a.csv", "Nail;0,50\nBolt;1,50\n")[0].rows == [["Nail", "0,50"], ["Bolt", "1,50"]]
+
+
+def test_a_tag_in_a_cell_leaves_a_text_file_delimited(read):
+    (table,) = read("a.txt", "id,body\n1,<table><tr><td>x</td></tr></table>\n2,plain\n")
+    assert (table.header, len(table.rows)) == ([["id", "body"]], 2)
+
+
+@pytest.mark.parametrize(
+    ("index", "row"), [('["Ayr"]', ["Ayr", '{"a": 1}']), ("[0]", ['{"a": 1}'])]
+)
+def test_a_frames_index_is_a_column_unless_it_only_counts(read, index, row):
+    text = f'{{"columns": ["n"], "index": {index}, "data": [[{{"a": 1}}]]}}'
+    assert read("a.json", text)[0].rows == [row]
