@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError, OperationalError
 
 from natkey_dagster.atomic import write_atomically
 from natkey_dagster.defs.catching_up import Recorder
 from natkey_dagster.defs.materializing import explaining
 from natkey_dagster.defs.states import ORDER, PARTITIONS
 from natkey_dagster.errors import HomeError
+from natkey_dagster.interrupts import stopping_quietly
 from natkey_dagster.store.home import Home
 from natkey_dagster.store.partition import Partition
-from natkey_dagster.store.run_history import FOLDER
+from natkey_dagster.store.run_history import FOLDER, damaged_databases
 
 SETTINGS = """\
 telemetry:
@@ -70,8 +71,12 @@ def opened(home: Home) -> Iterator[dg.DagsterInstance]:
             yield instance
     except OperationalError as error:
         raise HomeError(f"Cannot record the run in {home.root}: {error.orig}") from error
+    except DatabaseError as error:
+        raise next(damaged_databases(home), error) from None
     except dg.Failure as failure:
         raise failure.__cause__ or failure from None
+    except dg.DagsterExecutionInterruptedError:  # During a run, Ctrl-C is Dagster's to answer.
+        raise KeyboardInterrupt from None
 
 
 def record_run(home: Home, partition: Partition, work: Callable[[], None]) -> None:
@@ -82,7 +87,7 @@ def record_run(home: Home, partition: Partition, work: Callable[[], None]) -> No
 
     @dg.op(out={})
     def run_stages(context: dg.OpExecutionContext) -> Iterator[Any]:
-        with explaining(context.log.info, context.run_id):
+        with stopping_quietly(), explaining(context.log.info, context.run_id):
             work()
             yield from Recorder(context.instance, home).events(ORDER)
 

@@ -16,7 +16,7 @@ from natkey_dagster.pipeline.engine.workers import Workers
 from natkey_dagster.pipeline.ingest.guards import lost_name
 from natkey_dagster.pipeline.upkeep import publish_and_tidy
 from natkey_dagster.progress import track
-from natkey_dagster.store import warehouse
+from natkey_dagster.store import run_history, warehouse
 from natkey_dagster.store.catalogue.sources import REVISIONS, SIGHTINGS, SOURCES, TEMPLATE_SIGHTINGS
 from natkey_dagster.store.catalogue.tables import EXTRACTED_TABLES, READINGS, TABLE_ROWS
 from natkey_dagster.store.fileset import ALL_PAGES
@@ -43,6 +43,7 @@ def damaged_files(home: Home) -> Iterator[DamageError]:
             is_published |= bool(ledger.published)
     if is_published and not warehouse.is_whole(home):
         yield _damage(home.warehouse)
+    yield from run_history.damaged_databases(home)
     for path, read in _model_files(home):
         try:
             read(path)
@@ -95,6 +96,8 @@ def dumps_to_run(home: Home) -> list[str]:
 
 def repair(home: Home, workers: Workers) -> None:
     """Derive again what can be derived, and note the dumps that hold the rest."""
+    for damage in list(run_history.damaged_databases(home)):
+        run_history.start_afresh(Path(damage.file))
     lake = Lake.of(home)
     for wiki in _wikis(lake):
         with home.lock(wiki):

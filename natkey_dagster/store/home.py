@@ -27,6 +27,8 @@ class Home:
     def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
         """The home at `path`, `NATKEY_HOME` or `./natkey-home`. It need not exist yet."""
         home = cls(home_root(path))
+        if not home.exists and home.warehouse.exists():
+            raise DamageError(str(home._settings_file), "missing")
         if (found := home.settings["format"]) > FORMAT_VERSION:
             raise HomeError(
                 f"{home.root} has format {found}, and this natkey reads format {FORMAT_VERSION}. "

@@ -1,4 +1,4 @@
-"""Erased text taken out of Dagster's records, in place and without importing Dagster.
+"""Dagster's records, checked and rid of erased text in place, without importing Dagster.
 
 Dagster can only delete whole runs, and leaves their bytes in its SQLite files when it does.
 """
@@ -6,13 +6,13 @@ Dagster can only delete whole runs, and leaves their bytes in its SQLite files w
 import json
 import re
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from natkey_dagster.errors import HomeError
+from natkey_dagster.errors import DamageError, HomeError
 from natkey_dagster.store.home import Home
 
 FOLDER, UI_LOG = "dagster", "ui.log"
@@ -36,6 +36,25 @@ _QUOTATION = re.compile(r"""['"].*['"]""", re.DOTALL)
 class _Erased(NamedTuple):
     wiki: str
     page_ids: Collection[str] | None
+
+
+def damaged_databases(home: Home) -> Iterator[DamageError]:
+    for path in sorted((home.root / FOLDER).rglob("*.db")):
+        try:
+            with closing(sqlite3.connect(path, SECONDS_TO_WAIT)) as database:
+                is_whole = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+        except sqlite3.OperationalError:  # It is locked, or on read-only storage.
+            continue
+        except sqlite3.DatabaseError:
+            is_whole = False
+        if not is_whole:
+            yield DamageError(str(path), "damaged")
+
+
+def start_afresh(database: Path) -> None:
+    """Dagster makes a missing one anew, and the assets' states are then reported again."""
+    for path in database.parent.glob(f"{database.name}*"):
+        path.unlink()
 
 
 def erase(home: Home, wiki: str, page_ids: Collection[int] | None) -> None:
