@@ -1,5 +1,6 @@
 """Output written into a folder of the user's, without harm to what else is there."""
 
+import hashlib
 import re
 import shutil
 import tempfile
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from natkey_dagster.errors import InputError
 
 RECORD = ".natkey-outputs"
-"""Lists each file that natkey wrote here, and so may replace or delete."""
+"""Lists each file that natkey wrote here, with its digest. Until it is edited, it may go."""
 _SCRATCH, _LOCK = ".natkey-partial-", ".lock"
 _WRITTEN_BY_FIRST_RELEASE = re.compile(
     r"csv/[\w-]+(-\d+){3}\.csv(-metadata\.json)?|pages/[\w-]+-\d+\.html"
@@ -29,33 +30,42 @@ def filling(folder: Path, names: Collection[str]) -> Iterator[Path]:
     """
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder to write into.")
-    _refuse_others(folder, set(names) - _recorded(folder))
+    _refuse_others(folder, set(names) - {_top(line) for line in _record_of(folder)})
     with _scratch_in(folder) as scratch:
         yield scratch
-        ours, new = _recorded(folder), _files(scratch, names)
+        ours, new = _unedited(folder, names), _files(scratch, names)
         _refuse_others(folder, new - ours)
-        _record(folder, scratch, ours | new | set(names))
-        for name in names:
-            if (scratch / name).is_dir():
-                (folder / name).mkdir(exist_ok=True)
+        folders = {name for name in names if (scratch / name).is_dir()}
+        before, written = _record_of(folder), folders | {_line(scratch, path) for path in new}
+        _record(folder, scratch, before | written | (ours - set(map(_path, before))))
+        for name in folders:
+            (folder / name).mkdir(exist_ok=True)
         for path in new:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (scratch / path).replace(folder / path)
-        for path in (ours & _files(folder, names)) - new:
+        for path in ours - new:
             (folder / path).unlink()
-        others = {path for path in ours if _top(path) not in names}
-        _record(folder, scratch, others | new | set(names))
+        _record(folder, scratch, {line for line in before if _top(line) not in names} | written)
 
 
-def _top(path: str) -> str:
-    return path.partition("/")[0]
+def _line(folder: Path, path: str) -> str:
+    with (folder / path).open("rb") as file:
+        return f"{path}\t{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+
+
+def _path(line: str) -> str:
+    return line.partition("\t")[0]
+
+
+def _top(line: str) -> str:
+    return _path(line).partition("/")[0]
 
 
 def _refuse_others(folder: Path, paths: Collection[str]) -> None:
     for path in sorted(paths):
         if (folder / path).exists():
             raise InputError(
-                f"{folder / path} exists, and natkey did not write it. "
+                f"{folder / path} exists, and natkey did not write it as it is. "
                 "Move it away, or name another folder."
             )
 
@@ -65,16 +75,27 @@ def _files(folder: Path, names: Collection[str]) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in found if path.is_file()}
 
 
-def _recorded(folder: Path) -> set[str]:
+def _record_of(folder: Path) -> set[str]:
     if not (folder / RECORD).exists():
         return set()
-    lines = set((folder / RECORD).read_text(encoding="utf-8").splitlines())
-    unlisted = set(map(_top, lines)) - {_top(line) for line in lines if "/" in line}
-    return lines | set(filter(_WRITTEN_BY_FIRST_RELEASE.fullmatch, _files(folder, unlisted)))
+    return set((folder / RECORD).read_text(encoding="utf-8").splitlines())
 
 
-def _record(folder: Path, scratch: Path, paths: set[str]) -> None:
-    (scratch / RECORD).write_text("\n".join(sorted(paths)), encoding="utf-8")
+def _unedited(folder: Path, names: Collection[str]) -> set[str]:
+    """The files under these names that are as natkey wrote them."""
+    lines = _record_of(folder)
+    listed, unlisted = set(map(_path, lines)), lines - {_top(line) for line in lines if "/" in line}
+    return {
+        path
+        for path in _files(folder, names)
+        if path in lines
+        or (path in listed and _line(folder, path) in lines)
+        or (_top(path) in unlisted and _WRITTEN_BY_FIRST_RELEASE.fullmatch(path))
+    }
+
+
+def _record(folder: Path, scratch: Path, lines: set[str]) -> None:
+    (scratch / RECORD).write_text("\n".join(sorted(lines)), encoding="utf-8")
     (scratch / RECORD).replace(folder / RECORD)
 
 

@@ -47,6 +47,15 @@ def test_a_users_files_inside_an_output_folder_stay(tmp_path):
     assert inside(tmp_path / "csv/notes") == {"b.csv"}
 
 
+def test_a_file_that_was_edited_is_the_users(tmp_path):
+    fill(tmp_path, "a.csv", "b.csv")
+    (tmp_path / "csv/b.csv").write_text("natkey's, mended")
+    with pytest.raises(InputError, match=r"b\.csv exists"):
+        fill(tmp_path, "b.csv")
+    fill(tmp_path, "c.csv")
+    assert inside(tmp_path / "csv") == {"b.csv", "c.csv"}
+
+
 def test_a_record_that_names_only_the_folder_covers_only_natkeys_names(tmp_path):
     (tmp_path / "csv").mkdir()
     (tmp_path / RECORD).write_text("ATTRIBUTION.txt\ncsv")
