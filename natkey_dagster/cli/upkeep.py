@@ -23,6 +23,9 @@ def forget(
     revisions: Annotated[
         list[int] | None, typer.Option(metavar="ID", help="Erase this revision. Repeatable.")
     ] = None,
+    gone: Annotated[
+        bool, typer.Option("--gone", help="Erase the pages that have left the wiki.")
+    ] = False,
     wiki: WikiOption = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     home: HomeOption = None,
@@ -32,17 +35,18 @@ def forget(
     from natkey_dagster.pipeline.engine.workers import Workers
     from natkey_dagster.pipeline.unwanted import Unwanted, find
 
-    if not (date or pages or revisions):
-        raise typer.BadParameter("give --date, --pages or --revisions")
+    if not (date or pages or revisions or gone):
+        raise typer.BadParameter("give --date, --pages, --revisions or --gone")
     opened = _existing(home)
     with Workers() as workers:
         forgetting.resume(opened, workers)
-    unwanted = Unwanted(date and date.date(), pages or (), revisions or ())
+    unwanted = Unwanted(date and date.date(), pages or (), revisions or (), gone)
     found = find(opened, unwanted, wiki)
     named = [
         *([f"the dump of {unwanted.date}"] if date else []),
         *(f"the page {title!r}" for title in unwanted.titles),
         *(f"revision {each}" for each in unwanted.revision_ids),
+        *(["the gone pages"] if gone else []),
     ]
     what = f"{', '.join(named)} of {found.wiki}"
     if fetched := found.fetched_dumps(opened):

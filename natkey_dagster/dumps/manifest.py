@@ -115,6 +115,16 @@ def _is_as_listed(path: Path, file: ListedFile) -> bool:
     return True
 
 
+def is_export(name: str) -> bool:
+    return _EXPORT_NAME.fullmatch(name) is not None
+
+
+def last_page_id(names: Iterable[str]) -> int | None:
+    """Where the files of an export say that they end."""
+    parts = filter(None, map(_EXPORT_NAME.fullmatch, names))
+    return max((int(part["last"] or part["first"]) for part in parts), default=None)
+
+
 def is_increment(name: str) -> bool:
     return _INCREMENT in name
 

@@ -22,7 +22,7 @@ class Selection:
     home: Home
     wikis: tuple[str, ...]
     pages: tuple[Page, ...] = ()
-    """None at all stands for every page."""
+    """None at all stands for every page that is not gone. A wiki deletes libel, too."""
 
     @classmethod
     def of(cls, home: Home, wiki: str | None = None, titles: Sequence[str] = ()) -> "Selection":
@@ -47,7 +47,6 @@ class Selection:
     def histories(self, where: pl.Expr | None = None) -> Iterator[KeyedHistory]:
         """By wiki and page. `where` filters `table_histories` further."""
         for wiki in self.wikis:
-            wanted = pl.lit(True) if where is None else where
-            if page_ids := self.page_ids(wiki):
-                wanted &= pl.col("page_id").is_in(page_ids)
-            yield from keyed_histories(self.home, wiki, wanted)
+            page_ids = self.page_ids(wiki)
+            wanted = pl.col("page_id").is_in(page_ids) if page_ids else ~pl.col("page_is_gone")
+            yield from keyed_histories(self.home, wiki, wanted if where is None else wanted & where)

@@ -153,13 +153,13 @@ def _unlist(eraser: Eraser, revision_ids: Sequence[int]) -> pl.Series:
     is_kept = ~pl.element().is_in(revision_ids)
     others = pl.col("revision_ids").list.filter(is_kept)
     had_one = others.list.len() < pl.col("revision_ids").list.len()
+    newest = pl.coalesce(pl.when(had_one).then(others.list.eval(time_of).list.max()), "timestamp")
 
     def unlist(rows: pl.DataFrame) -> pl.DataFrame:
         return rows.remove(had_one & (others.list.len() == 0)).with_columns(
             pl.col(_LISTS).list.filter(is_kept),
-            timestamp=pl.coalesce(
-                pl.when(had_one).then(others.list.eval(time_of).list.max()), "timestamp"
-            ),
+            timestamp=newest,
+            redirect=pl.when(newest == pl.col("timestamp")).then("redirect"),
         )
 
     eraser.edit(SIGHTINGS, page_ids, unlist)

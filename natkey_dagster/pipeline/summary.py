@@ -37,6 +37,6 @@ def notes_on(home: Home, ledger: Ledger) -> Iterator[str]:
     for partition, _, path in ledger.incomplete_files():
         yield f"a date that was taken back had erased text. Run {path.name} of {partition} again."
     for first, last in skipped_days(ledger.loads):
-        yield f"there is no dump of {first}" + (f" to {last}." if last > first else ".")
+        yield f"there is no increment of {first}" + (f" to {last}." if last > first else ".")
     if stale := [stage.name for stage in STAGES if is_stale(home, ledger, stage)]:
         yield f"`natkey run --refresh` would bring up to date: {', '.join(stale)}."

@@ -23,6 +23,7 @@ class Unwanted:
     date: datetime.date | None = None
     titles: Sequence[str] = ()
     revision_ids: Sequence[int] = ()
+    gone_pages: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ def _found_in(ledger: Ledger, unwanted: Unwanted) -> Forgetting:
         page_ids.update(pages)
         templates.update(named["title"])
         loads.update(named["load"])
+    if unwanted.gone_pages:
+        gone = files.read(PAGES, ["page_id"], where=pl.col("gone_since").is_not_null())
+        if gone.is_empty():
+            raise HomeError(f"No page of {wiki} is gone.")
+        page_ids.update(gone["page_id"])
     loads.update(files.read(SIGHTINGS, ["load"], page_ids)["load"])
     if wanted := list(unwanted.revision_ids):
         is_wanted = pl.col("revision_id").is_in(wanted)

@@ -6,7 +6,7 @@ CREATE VIEW facts AS
 WITH redirects AS (
     SELECT wiki, page_title AS title, min(redirect) AS target
     FROM stored.pages
-    WHERE redirect IS NOT NULL AND gone_since IS NULL
+    WHERE redirect <> '' AND gone_since IS NULL
     GROUP BY ALL
 ), routes AS (
     SELECT

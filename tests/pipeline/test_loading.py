@@ -105,7 +105,7 @@ def test_a_skipped_day_is_named(tmp_path, home, deliver, capsys):
     deliver(1, Edit(1, 1, lakes()))
     name = "testwiki-20260204-pages-meta-hist-incr.xml"
     run(write_dump(tmp_path / name, [Edit(1, 2, lakes(5))]), home=home, workers=1)
-    assert "no dump of 2026-02-02 to 2026-02-03" in capsys.readouterr().err
+    assert "no increment of 2026-02-02 to 2026-02-03" in capsys.readouterr().err
 
 
 def test_surrogate_references_stop_nothing(tmp_path, home):
@@ -192,3 +192,50 @@ def test_other_files_of_its_date_do_not_make_current_text_a_history(home, delive
     deliver(2, current, *old[1:])
     deliver(2, current, *old[1:], complete=True)
     assert sql(home, "SELECT count(*) FROM table_versions WHERE page_id = 1") == [(3,)]
+
+
+def test_nor_does_it_erase_them_if_they_were_run_first(home, deliver):
+    old = [Edit(page, page, lakes()) for page in range(1, 5)]
+    deliver(2, *old, *(Edit(page, page + 10, lakes(5), hour=32 * DAY) for page in (1, 2, 3)))
+    with pytest.raises(UnconfirmedError, match=r"edits of 3 pages.*made on 2026-02-10"):
+        deliver(10, *old, complete=True)
+
+
+def test_an_exports_first_file_with_a_users_checksum_removes_no_page(tmp_path, home, deliver):
+    edits = [Edit(page, page, cups()) for page in range(1, 9)]
+    deliver(1, *edits)
+    part = write_dump(tmp_path / "mine/testwiki-2026-02-02-p1p5.xml", edits[:5])
+    digest = hashlib.sha256(part.read_bytes()).hexdigest()
+    part.with_name("SHA256SUMS").write_text(f"{digest}  {part.name}\n")
+    run(part, home=home, workers=1)
+    assert len(titles(home)) == 8
+
+
+def test_an_export_needs_the_increment_of_its_own_date(tmp_path, home, capsys):
+    names = ["testwiki-2026-02-01-p1p9.xml", "testwiki-20260202-pages-meta-hist-incr.xml"]
+    for revision, name in enumerate(names, 1):
+        run(write_dump(tmp_path / name, [Edit(1, revision, lakes())]), home=home, workers=1)
+    assert "no increment of 2026-02-01." in capsys.readouterr().err
+
+
+def test_a_dump_without_a_dbname_is_known_by_its_address(tmp_path, home):
+    def from_site(host, revision):
+        path = write_dump(tmp_path / f"{revision}.xml", [Edit(1, revision, lakes())], "")
+        base = f"<base>https://{host}/wiki/Main</base>"
+        path.write_text(path.read_text().replace("<dbname></dbname>", base))
+        run(path, home=home, wiki="mine", workers=1)
+
+    from_site("lakes.example", 1)
+    from_site("lakes.example", 2)
+    with pytest.raises(UnconfirmedError, match=r"dump of cups\.example"):
+        from_site("cups.example", 3)
+
+
+@pytest.mark.parametrize("is_forgotten", [False, True])
+def test_the_target_of_an_erased_redirect_goes_too(home, deliver, forget, is_forgotten):
+    deliver(1, Edit(1, 1, lakes()), Edit(1, 2, "#REDIRECT [[Scoundrel]]", redirect="Scoundrel"))
+    if is_forgotten:
+        forget(revisions=[2])
+    else:
+        deliver(2, Edit(1, 2, None), Edit(1, 3, lakes()))
+    assert files_with("Scoundrel", home) == []

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from natkey_dagster.dumps.manifest import is_increment
+from natkey_dagster.dumps.manifest import is_export, is_increment
 from natkey_dagster.store.ledger import Delivery, Load
 
 DAY = datetime.timedelta(1)
@@ -80,12 +80,19 @@ def complete_dates(loads: Sequence[Load]) -> list[datetime.date]:
 
 
 def skipped_days(loads: Iterable[Load]) -> list[tuple[datetime.date, datetime.date]]:
-    """The first and last day of each gap before an increment that no later history dump closes."""
+    """The first and last day of each gap before an increment that no later history dump closes.
+
+    An export ends where its date begins, so it leaves that date's increment to be run.
+    """
     deliveries = [load.delivery for load in loads if load.delivery.files]
-    daily = {each.date for each in deliveries if any(map(is_increment, each.files.values()))}
+    daily, exported = (
+        {each.date for each in deliveries if any(map(is_such, each.files.values()))}
+        for is_such in (is_increment, is_export)
+    )
     whole = max((each.date for each in deliveries if each.is_history), default=datetime.date.min)
-    return [
-        (earlier + DAY, later - DAY)
+    gaps = (
+        (earlier if earlier in exported - daily else earlier + DAY, later - DAY)
         for earlier, later in pairwise(sorted({each.date for each in deliveries}))
-        if later in daily and later > whole and later - earlier > DAY
-    ]
+        if later in daily and later > whole
+    )
+    return [(first, last) for first, last in gaps if first <= last]

@@ -17,6 +17,7 @@ from natkey_dagster.store.catalogue.dataset import Dataset
 from natkey_dagster.store.catalogue.sources import (
     PARAGRAPHS,
     REVISIONS,
+    SIGHTINGS,
     TABLE_SOURCES,
     TEMPLATE_SIGHTINGS,
     TEMPLATE_TEXTS,
@@ -96,6 +97,7 @@ class Eraser:
 
     def erase_revisions(self, revisions: pl.DataFrame) -> None:
         if len(page_ids := self._note(revisions)):
+            self._erase_redirects(revisions, page_ids)
             self.edit(
                 REVISIONS,
                 page_ids,
@@ -133,6 +135,15 @@ class Eraser:
         stored = self.files.read(REVISIONS, [*REVISION, "load"], page_ids)
         self.concerns(stored.join(revisions, REVISION, "semi"))
         return page_ids
+
+    def _erase_redirects(self, revisions: pl.DataFrame, page_ids: pl.Series) -> None:
+        """A sighting has the target of its newest revision."""
+        moment = ["page_id", "timestamp"]
+        stored = self.files.read(REVISIONS, [*REVISION, "timestamp"], page_ids)
+        erased = stored.join(revisions, REVISION, "semi").select(moment).to_struct().implode()
+        is_erased = pl.struct(moment).is_in(erased) & pl.col("redirect").is_not_null()
+        target = pl.when(is_erased).then(pl.lit("")).otherwise("redirect")
+        self.edit(SIGHTINGS, page_ids, lambda rows: rows.with_columns(redirect=target))
 
     def _keep_only(self, texts: Dataset, page_ids: pl.Series, used: pl.DataFrame) -> None:
         def keep(rows: pl.DataFrame) -> pl.DataFrame:

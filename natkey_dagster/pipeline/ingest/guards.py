@@ -2,11 +2,14 @@
 
 import datetime
 from collections.abc import Sequence
+from pathlib import Path
 
 import polars as pl
 
+from natkey_dagster.dumps.manifest import last_page_id
 from natkey_dagster.errors import HomeError, InputError, UnconfirmedError
 from natkey_dagster.pipeline.ingest.dates import DAY, dates_of, day_of, misdated
+from natkey_dagster.progress import say
 from natkey_dagster.store.catalogue.pages import PAGES
 from natkey_dagster.store.catalogue.sources import REVISIONS
 from natkey_dagster.store.lake import Part
@@ -14,14 +17,29 @@ from natkey_dagster.store.ledger import Delivery, Ledger
 from natkey_dagster.store.queries import query
 from natkey_dagster.store.warehouse import open_database, parquet_files
 
-LARGE_REMOVALS = ((3, 0.5), (20, 0.1))
+SEVERAL = 3
+LARGE_REMOVALS = ((SEVERAL, 0.5), (20, 0.1))
 """A removal is large if it reaches one of these counts, and passes the share beside it."""
+_IS_THERE = pl.col("gone_since").is_null()
 
 
 def refuse_future(date: datetime.date) -> None:
     """A mistyped date would outrank every later dump."""
     if date > datetime.date.today() + DAY:
         raise InputError(f"{date} is in the future. Give the dump's date with --date.")
+
+
+def ends_early(ledger: Ledger, date: datetime.date, paths: Sequence[Path]) -> bool:
+    """Whether these are only an export's first files, which a user's own manifest may list."""
+    if (last := last_page_id(path.name for path in paths)) is None:
+        return False
+    is_beyond = _IS_THERE & (pl.col("last_seen") < date) & (pl.col("page_id") > last)
+    if (count := len(ledger.files.read(PAGES, ["page_id"], where=is_beyond))) >= SEVERAL:
+        say(
+            f"The files do not count as a whole dump: they end at page id {last}, and "
+            f"{ledger.wiki} has {count:,} pages after that. If they are one, add --complete."
+        )
+    return count >= SEVERAL
 
 
 def refuse_while_lost(ledger: Ledger, delivery: Delivery) -> None:
@@ -78,11 +96,23 @@ def ask_if_outranked(ledger: Ledger) -> None:
         return
     end = max(each.delivery.newest or 0 for each in ledger.loads_of(date))
     is_newer = (pl.col("load") == load.number) & (pl.col("timestamp") > end)
-    if len(ledger.files.read(REVISIONS, ["page_id"], where=is_newer)) >= LARGE_REMOVALS[0][0]:
+    if len(ledger.files.read(REVISIONS, ["page_id"], where=is_newer)) >= SEVERAL:
         raise UnconfirmedError(
             f"{_names(load.delivery)} has edits that the complete dump of {date} would erase, as "
             f"it ends on {day_of(end)}. If its date is wrong, `natkey forget --date {date}` takes "
             f"it back. Was it really made on {date}?"
+        )
+
+
+def ask_if_behind(ledger: Ledger, sighted: pl.Series) -> None:
+    """Nor should one end before the edits that earlier dates show of its pages, but for a few."""
+    delivery = ledger.loads[-1].delivery
+    end = max(each.delivery.newest or 0 for each in ledger.loads_of(delivery.date))
+    is_ahead = (pl.col("last_seen") < delivery.date) & (pl.col("timestamp") > end)
+    if (count := len(ledger.files.read(PAGES, ["page_id"], sighted, is_ahead))) >= SEVERAL:
+        raise UnconfirmedError(
+            f"{_names(delivery)} ends on {day_of(end)}, and would erase the later edits of "
+            f"{count:,} pages. Was it really made on {delivery.date}?"
         )
 
 
@@ -91,7 +121,7 @@ def ask_if_much_goes(ledger: Ledger, sighted: pl.Series, lacking: pl.DataFrame) 
     delivery, files = ledger.loads[-1].delivery, ledger.files
     removals = {"revisions": (len(lacking), files.count(REVISIONS))}
     if delivery.complete:
-        pages = files.read(PAGES, ["page_id", "last_seen"], where=pl.col("gone_since").is_null())
+        pages = files.read(PAGES, ["page_id", "last_seen"], where=_IS_THERE)
         is_older = pl.col("last_seen") < dates_of(ledger.loads)["date"][-1]
         gone = pages.filter(is_older, ~pl.col("page_id").is_in(sighted.implode()))
         removals = {"pages": (len(gone), len(pages)), **removals}

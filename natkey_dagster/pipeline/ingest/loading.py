@@ -74,6 +74,7 @@ def load(home: Home, partition: Partition, request: Request, workers: Workers) -
             bool(request.paths and (files or not was_complete))
             and not request.selection.is_partial
             and is_whole(request.paths)
+            and not guards.ends_early(ledger, partition.date, request.paths)
         )
         if not files and (was_complete or not complete):
             return False
@@ -124,6 +125,8 @@ def _deliver(
     guards.ask_if_misdated(ledger, request.yes)
     if not request.yes:
         guards.ask_if_outranked(ledger)
+        if delivery.complete:
+            guards.ask_if_behind(ledger, sighted["page_id"].unique())
     erase_withdrawn(ledger, sighted, request.yes)
 
     ledger.rereadable -= files.keys()
@@ -170,4 +173,4 @@ def _warn(ledger: Ledger) -> None:
         say(f"The complete dump of {date} lacks earlier edits, so it counts as one of {day}.")
     for first, last in set(skipped_days(ledger.loads)) - set(skipped_days(ledger.loads[:-1])):
         days = str(first) if first == last else f"{first} to {last}"
-        say(f"Warning: {ledger.wiki} has no dump of {days}. Edits are missing until you run that.")
+        say(f"Warning: {ledger.wiki} has no increment of {days}. Run that, or edits are missing.")

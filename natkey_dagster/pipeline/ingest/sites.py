@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from xxhash import xxh3_64_hexdigest
 
@@ -36,6 +37,8 @@ def refuse_other_wikis(ledger: Ledger, paths: Sequence[Path], is_confirmed: bool
     addresses = {load.delivery.base_url for load in ledger.loads} - {""}
     for path in paths if ledger.loads else ():
         site = read_site(path)
+        if not (site.dbname or is_confirmed):
+            _ask_if_elsewhere(path, site.base_url, ledger.wiki, addresses)
         if site.dbname in (held or {ledger.wiki}) or not site.dbname:
             continue
         said = f"{path} is a dump of {site.dbname}, and {ledger.wiki} was"
@@ -46,6 +49,15 @@ def refuse_other_wikis(ledger: Ledger, paths: Sequence[Path], is_confirmed: bool
             )
         if not (is_confirmed or site.base_url in addresses):
             raise UnconfirmedError(f"{said} read from dumps without that dbname. Is it that wiki?")
+
+
+def _ask_if_elsewhere(path: Path, address: str, wiki: str, addresses: set[str]) -> None:
+    host, hosts = urlsplit(address).netloc, {urlsplit(each).netloc for each in addresses}
+    if host and hosts and host not in hosts:
+        raise UnconfirmedError(
+            f"{path} is a dump of {host}, and {wiki} was read from dumps of "
+            f"{', '.join(sorted(hosts))}. Is it that wiki?"
+        )
 
 
 def remember_site(ledger: Ledger, paths: Sequence[Path]) -> str:

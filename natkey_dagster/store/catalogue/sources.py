@@ -13,7 +13,9 @@ from natkey_dagster.store.catalogue.fields import (
 )
 
 _IDS = pa.list_(pa.int64())
-REDIRECT = Field("redirect", pa.string(), "The title that it redirects to, and any #Section.", True)
+REDIRECT = Field(
+    "redirect", pa.string(), "The title that it redirects to, and any #Section; '' if erased.", True
+)
 TEMPLATE_ID = PAGE_ID._replace(description="A hash of the title, since templates go by title.")
 TEMPLATE_TITLE = Field("title", pa.string(), "Template:Name, Module:Name or an article's title.")
 _TEXT = (
