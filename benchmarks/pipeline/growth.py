@@ -17,14 +17,21 @@ from statistics import mean, median
 
 import natkey_dagster as natkey
 from benchmarks.data import DATA
-from benchmarks.pipeline.inputs import CACHE, FIRST_LINK, LAST_CELL, as_pages, edited, written
+from benchmarks.pipeline.inputs import (
+    CACHE,
+    FIRST_LINK,
+    LAST_CELL,
+    TABLES,
+    as_pages,
+    edited,
+    written,
+)
 from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
 from natkey_dagster.dumps.export import Page, read_pages
 from natkey_dagster.pipeline.ingest.dates import DAY
 from natkey_dagster.pipeline.summary import summarize
 from natkey_dagster.store.home import Home
 
-TABLES = DATA / "relations" / "wikipedia-tables.jsonl.gz"
 TABLES_PER_FILE = 25_000
 FIRST_DAY = datetime.date(2025, 1, 1)
 EDITED = 8

@@ -10,12 +10,14 @@ from xml.sax.saxutils import escape
 
 import py7zr
 
+from benchmarks.data import DATA
 from natkey_dagster.atomic import replacing
 from natkey_dagster.dumps.export import Page, Revision, read_pages
 from natkey_dagster.tables.files import read_file
 
 CACHE = Path(".bench")
 """Keeps made-up dumps, which take minutes to compress."""
+TABLES = DATA / "relations" / "wikipedia-tables.jsonl.gz"
 IDS_PER_WIKI = 10**8
 LAST_CELL, FIRST_LINK = "\n|}", "]]"
 _LZMA = [{"id": py7zr.FILTER_LZMA, "preset": 3}]

@@ -15,7 +15,16 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from benchmarks.data import DATA
-from benchmarks.pipeline.inputs import CACHE, compressed, merged, only, with_prose, written
+from benchmarks.pipeline.inputs import (
+    CACHE,
+    TABLES,
+    as_pages,
+    compressed,
+    merged,
+    only,
+    with_prose,
+    written,
+)
 from benchmarks.pipeline.measuring import NATKEY, measure, module, print_table
 from benchmarks.pipeline.whole import INTERFACES
 from natkey_dagster.dumps.export import read_pages
@@ -34,6 +43,7 @@ HISTORIES = [
 UNPROFILED = [f"{wiki}-history.xml.xz" for wiki in ("electowiki", "frpwiki", "kshwiki")]
 CURRENT = ["enwiki-comparisons.xml.bz2", "enwiki-musicians.xml.bz2", "enwiki-sports-2016.xml.xz"]
 MERGED = ["bxr", "cbk_zam", "dsb", "ext", "gag", "vls"]
+TABLES_IN_A_MINUTE = 30_000
 
 
 def _timed(interface: str, path: Path) -> float:
@@ -110,13 +120,14 @@ def _merged_wikis(dumps: Path) -> tuple[list[Path], Path]:
 def workers(dumps: Path) -> None:
     """Whole runs against one worker with one thread. Wall time needs a quiet machine."""
     _, large = _merged_wikis(dumps)
+    minute = written(CACHE / "minute.xml", as_pages(TABLES, range(TABLES_IN_A_MINUTE)))
     small = [dumps / "history" / f"{wiki}wiki-history.xml.xz" for wiki in ("gan", "gag")]
 
     def rows() -> Iterator[list[object]]:
-        for path, interface in product([large, *small], INTERFACES):
+        for path, interface in [(minute, "cli"), *product([large, *small], INTERFACES)]:
             run = partial(module, "whole", interface, path)
             one, others = run(1), {"default": run(one_thread=False)}
-            if (path, interface) == (large, "cli"):
+            if interface == "cli" and path not in small:
                 others["2 workers"] = run(2)
             for name, cost in others.items():
                 ratios = [cost.cpu / one.cpu, one.wall / cost.wall]

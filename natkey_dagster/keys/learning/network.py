@@ -76,7 +76,8 @@ class Network:
 
     def _log_odds(self, scaled: np.ndarray) -> np.ndarray:
         """In double precision and rounded, so that no result depends on the size of its batch."""
-        hidden = scaled.astype(np.float64) @ self.hidden_weights + self.hidden_bias
+        hidden = scaled.astype(np.float64) @ self.hidden_weights
+        hidden += self.hidden_bias
         return (np.maximum(hidden, 0, out=hidden) @ self.weights + self.bias).round(5)
 
 
