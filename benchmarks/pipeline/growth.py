@@ -98,10 +98,30 @@ def size(*counts: str) -> None:
     print_table(
         "`natkey run` on pages of one table each", header, starmap(first_load, homes.items())
     )
+    with tempfile.TemporaryDirectory() as scratch:
+        costs = (
+            [name, *(measure(*NATKEY, name, *rest, "--home", home).cpu for home in homes.values())]
+            for name, *rest in _commands(scratch)
+        )
+        print_table("Commands, CPU seconds", ["command", *map("{:,}".format, homes)], costs)
     header = ["tables", "one edited cell", "one in a key", "one, as a command"]
     header += [f"{MANY:,} edited tables", "a page's keys", "its changes"]
     rows = ([f"{n:,}", *module("growth", "increments", home).report] for n, home in homes.items())
     print_table("Later loads and queries, CPU seconds", header, rows)
+
+
+def _commands(folder: str) -> list[tuple[str, ...]]:
+    title = f"Page {EDITED}"
+    return [
+        ("status",),
+        ("changes", title),
+        ("export", folder, "--pages", title),
+        ("report", folder, "--pages", title),
+        ("collect", f"benchwiki-{EDITED}-{EDITED}-0", "--format", "jsonl"),
+        ("check",),
+        ("forget", "--pages", f"Page {EDITED + 1}", "--yes"),
+        ("compact",),
+    ]
 
 
 def age(days: str = "365") -> None:

@@ -22,5 +22,5 @@ def report(
     from natkey_dagster.store.home import Home
 
     figures = write_report(Selection.of(Home.at(home), wiki, pages or ()), folder)
-    say(f"Wrote a report on {figures.histories:,} tables of {figures.pages:,} pages. Open:")
+    say(f"Wrote the report. Pages: {figures.pages:,}, tables: {figures.histories:,}. Open:")
     print((folder / INDEX).resolve().as_uri())

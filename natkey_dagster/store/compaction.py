@@ -65,13 +65,13 @@ def _scattered(parts: Sequence[Part]) -> Sequence[Part]:
 
 
 def _merged(files: FileSet, dataset: Dataset, wiki: str) -> list[Part]:
-    """One run. Ends of rows in older runs stay; large files that lose no row stay as they are."""
+    """One run. Ends of rows in older runs stay; so do files that lose no row and are not small."""
     run = max(part.run for part in files.parts)
     touched = set()
     if files.has_ends:
         ended_pages = files.stored(dataset, is_ends=True, columns=["page_id"])["page_id"].unique()
         touched = set(files.holding(ended_pages).parts)
-    whole = {part for part in files.parts if part.size > FILE_SIZE / 2 and part not in touched}
+    whole = {part for part in files.parts if part.size >= SMALL_FILE and part not in touched}
     files = files.only([part for part in files.parts if part not in whole])
     merged = [part._replace(run=run) for part in sorted(whole)]
     for pages in files.ranges(dataset, FILE_SIZE // 2):

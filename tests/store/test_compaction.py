@@ -53,6 +53,19 @@ def test_the_small_files_of_one_load_are_merged(tmp_path, monkeypatch):
         assert everything(home) == everything(tmp_path / "whole")
 
 
+def test_only_small_files_and_those_that_lose_rows_are_written_anew(tmp_path, monkeypatch):
+    monkeypatch.setattr(context, "MIN_SLICE", 1)
+    monkeypatch.setattr(context, "MAX_SLICE", 5)
+    monkeypatch.setattr(compaction, "SMALL_FILE", 1)
+    home, edits = tmp_path / "home", [Edit(page, page, lakes(4)) for page in range(1, 4)]
+    run(write_dump(tmp_path / "dump.xml", edits), home=home, date="2026-02-01", workers=1)
+    before = set(home.glob("data/containment_index/testwiki/*"))
+    later = write_dump(tmp_path / "later.xml", [Edit(1, 9, lakes(5))])
+    run(later, home=home, date="2026-02-02", workers=1)
+    publish_and_tidy(Home.at(home), fully=True)
+    assert (len(before), sum(path.exists() for path in before)) == (3, 2)
+
+
 def test_a_copy_that_cannot_be_written_opens(tmp_path, monkeypatch):
     load(tmp_path, tmp_path / "home", 1)
     before = everything(tmp_path / "home")
