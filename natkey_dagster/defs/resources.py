@@ -48,15 +48,15 @@ class DumpResource(dg.ConfigurableResource):
 
     def request(self, home: Home, partition: Partition) -> Request:
         selection = Selection.of(self.pages, self.limit)
-        paths, complete = tuple(map(Path, self.paths)), self.complete
+        paths, is_whole = tuple(map(Path, self.paths)), False
         templates = tuple(map(Path, self.templates))
         if not paths and partition == sample.PARTITION:
             paths = (sample.DUMP,)
         for dump in [] if self.paths else arrived_dumps(home):
             if (dump.wiki, dump.date) == (partition.wiki, partition.date):
                 paths += tuple(dump.files)
-                complete |= dump.complete and not selection.is_partial
-        return Request(paths, selection, templates, complete, self.refresh, self.yes)
+                is_whole |= dump.complete
+        return Request(paths, selection, templates, self.complete, self.refresh, self.yes, is_whole)
 
 
 class WorkersResource(dg.ConfigurableResource[Workers]):

@@ -48,7 +48,7 @@ def test_warnings_list_rejected_input_repeating_keys_and_skipped_days(home, inst
     (repeating,) = offending(instance, "keys_are_unique")
     assert (repeating["page_title"], repeating["key_names"]) == ("Page 1", "Year")
     (gap,) = offending(instance, "no_day_is_skipped")
-    assert (gap["first day"], gap["last day"]) == ("2026-03-02", "2026-03-03")
+    assert (gap["first day"], gap["last day"]) == ("2026-03-01", "2026-03-03")
 
 
 def test_a_column_is_traced_to_its_namesake_or_to_what_it_is_computed_from():

@@ -64,3 +64,11 @@ def test_an_empty_home_is_offered_the_sample(instance):
     (added,) = tick(instance).dynamic_partitions_requests
     assert launch(instance, *added.partition_keys).success
     assert sql(None, "SELECT DISTINCT wiki FROM current_keys") == [("samplewiki",)]
+
+
+def test_an_exports_first_file_that_arrives_with_its_own_manifest_removes_no_page(instance):
+    edits = [Edit(page, page, lakes()) for page in range(1, 13)]
+    for day, arrived in ((1, edits), (2, edits[:9])):
+        arrive(day, arrived)
+        launch(instance, f"testwiki-2026-03-0{day}")
+    assert len(sql(None, "FROM current_keys")) == len(edits)

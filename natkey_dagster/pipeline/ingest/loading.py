@@ -73,7 +73,7 @@ def load(home: Home, partition: Partition, request: Request, workers: Workers) -
         complete = request.complete or (
             bool(request.paths and (files or not was_complete))
             and not request.selection.is_partial
-            and is_whole(request.paths)
+            and (request.is_listed_whole or is_whole(request.paths))
             and not guards.ends_early(ledger, partition.date, request.paths)
         )
         if not files and (was_complete or not complete):

@@ -56,6 +56,8 @@ class Request:
     refresh: bool = False
     yes: bool = False
     """Whether the user vouches for files that seem wrong, or that would remove much."""
+    is_listed_whole: bool = False
+    """Whether the files were already checked against the manifest of a whole dump."""
 
     def __post_init__(self) -> None:
         for path in (*self.paths, *self.templates):

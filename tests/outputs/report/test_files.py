@@ -86,7 +86,7 @@ def test_the_report_is_the_same_every_time(natkey, wide_home, report, tmp_path):
 
 
 def test_a_report_on_a_page_without_tables_is_empty(natkey, tmp_path):
-    assert "0 tables" in natkey("report", tmp_path, "--pages", "Prose").stderr
+    assert "tables: 0" in natkey("report", tmp_path, "--pages", "Prose").stderr
     assert (tmp_path / "index.html").exists()
 
 
