@@ -33,10 +33,11 @@ def filling(folder: Path, names: Collection[str]) -> Iterator[Path]:
     _refuse_others(folder, set(names) - {_top(line) for line in _record_of(folder)})
     with _scratch_in(folder) as scratch:
         yield scratch
-        ours, new = _unedited(folder, names), _files(scratch, names)
+        before = _record_of(folder)
+        ours, new = _unedited(folder, names, before), _files(scratch, names)
         _refuse_others(folder, new - ours)
         folders = {name for name in names if (scratch / name).is_dir()}
-        before, written = _record_of(folder), folders | {_line(scratch, path) for path in new}
+        written = folders | {_line(scratch, path) for path in new}
         _record(folder, scratch, before | written | (ours - set(map(_path, before))))
         for name in folders:
             (folder / name).mkdir(exist_ok=True)
@@ -81,9 +82,8 @@ def _record_of(folder: Path) -> set[str]:
     return set((folder / RECORD).read_text(encoding="utf-8").splitlines())
 
 
-def _unedited(folder: Path, names: Collection[str]) -> set[str]:
-    """The files under these names that are as natkey wrote them."""
-    lines = _record_of(folder)
+def _unedited(folder: Path, names: Collection[str], lines: set[str]) -> set[str]:
+    """The files under these names that are as the record's lines have them."""
     listed, unlisted = set(map(_path, lines)), lines - {_top(line) for line in lines if "/" in line}
     return {
         path

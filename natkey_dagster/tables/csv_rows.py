@@ -12,13 +12,13 @@ from typing import Any
 from natkey_dagster.errors import InputError, LimitError
 from natkey_dagster.tables.limits import MAX_PAGE_CHARACTERS, check_shape
 from natkey_dagster.tables.memo import Memo
+from natkey_dagster.tables.sheets import SAMPLE_ROWS
 from natkey_dagster.tables.tags import collapse
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _END = "\0end\0"
 _NOTE = re.compile(r"[#*©]|[^\W\d][\w ]{1,20}[:：] ")
 _NUMBER_WITH_COMMA = re.compile(r"[$€£]?\d{1,3},\d{3}(?:\.\d++)?|\d++,\d\d ?€")
-_SAMPLE_ROWS = 200
 _MAX_NOTES = 10
 _FEW_WRAPPED = 10
 
@@ -161,7 +161,7 @@ def _lacks_corner(header: list[str], rows: list[list[str]]) -> bool:
 
 def _splits_numbers(rows: list[list[str]]) -> bool:
     """Whether two columns after the first read as one of numbers such as 1,200 or 9,50 €."""
-    pairs = pairwise(zip(*(row[1:] for row in rows[:_SAMPLE_ROWS]), strict=True))
+    pairs = pairwise(zip(*(row[1:] for row in rows[:SAMPLE_ROWS]), strict=True))
     return any(
         all(map(_NUMBER_WITH_COMMA.fullmatch, map(",".join, zip(*pair, strict=True))))
         for pair in pairs

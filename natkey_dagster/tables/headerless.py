@@ -28,9 +28,9 @@ def first_row(first: list[str], rows: list[list[str]]) -> FirstRow:
     first = [text.strip() for text in first[:MAX_COLUMNS]]
     if not others:
         return FirstRow.HEADER
-    by_words = first_row_of(["" if text.lower() in _MISSING else text for text in first], others)
+    words = ["" if text.lower() in _MISSING else text for text in first]
     if _counts_up(first, others[0]):
-        return min(by_words, FirstRow.UNCLEAR)
+        return min(first_row_of(words, others), FirstRow.UNCLEAR)
     alike = years = repeated = 0
     columns = zip(first, zip_longest(*others, fillvalue=""), strict=False)
     for at, (text, column) in enumerate(columns):
@@ -51,7 +51,7 @@ def first_row(first: list[str], rows: list[list[str]]) -> FirstRow:
     comes_again = repeated * 2 >= len(first) and not any(map(is_header_word, first))
     if alike > years or (comes_again and not years):
         return FirstRow.RECORD
-    return FirstRow.HEADER if years else by_words
+    return FirstRow.HEADER if years else first_row_of(words, others)
 
 
 def _shape(text: str) -> str:

@@ -40,9 +40,11 @@ def first_row_of(first: list[str], rows: list[list[str]]) -> FirstRow:
     columns = [(text.strip(), list(filter(None, map(str.strip, below)))) for text, below in cells]
     columns = [(text, values) for text, values in columns if text and values]
     names = [text for text, values in columns if _is_name(text, values)]
+    if len(rows) < 2 or any(map(is_header_word, names)):
+        return FirstRow.HEADER
     has_known = any(_form(text) == _form(values[0]) == "known" for text, values in columns)
     # Beside a country among countries, "Mexico City" is a city.
-    if len(rows) < 2 or any(is_header_word(name) or not has_known for name in names):
+    if names and not has_known:
         return FirstRow.HEADER
     marks, unlike = 0.0, 0
     for text, values in columns:

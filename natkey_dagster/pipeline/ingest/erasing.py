@@ -91,13 +91,14 @@ class Eraser:
             self._since[page_id] = min(load, self._since.get(page_id, load))
 
     def erase_comments(self, revisions: pl.DataFrame) -> None:
-        page_ids = self._note(revisions)
+        page_ids = revisions["page_id"].unique()
+        self._note(revisions)
         is_kept = ~pl.col("revision_id").is_in(revisions["revision_id"].implode())
         self.edit(REVISIONS, page_ids, lambda f: f.with_columns(pl.when(is_kept).then("comment")))
 
     def erase_revisions(self, revisions: pl.DataFrame) -> None:
-        if len(page_ids := self._note(revisions)):
-            self._erase_redirects(revisions, page_ids)
+        if len(page_ids := revisions["page_id"].unique()):
+            self._erase_redirects(self._note(revisions), page_ids)
             self.edit(
                 REVISIONS,
                 page_ids,
@@ -130,17 +131,18 @@ class Eraser:
         draft.revisit = sorted({*self._since, *self._templates})
         ledger.erased = sorted({*ledger.erased, *draft.revisit})
 
-    def _note(self, revisions: pl.DataFrame) -> pl.Series:
+    def _note(self, revisions: pl.DataFrame) -> pl.DataFrame:
+        """Gives their stored rows."""
         page_ids = revisions["page_id"].unique()
-        stored = self.files.read(REVISIONS, [*REVISION, "load"], page_ids)
-        self.concerns(stored.join(revisions, REVISION, "semi"))
-        return page_ids
+        stored = self.files.read(REVISIONS, [*REVISION, "timestamp", "load"], page_ids)
+        stored = stored.join(revisions, REVISION, "semi")
+        self.concerns(stored)
+        return stored
 
     def _erase_redirects(self, revisions: pl.DataFrame, page_ids: pl.Series) -> None:
         """A sighting has the target of its newest revision."""
         moment = ["page_id", "timestamp"]
-        stored = self.files.read(REVISIONS, [*REVISION, "timestamp"], page_ids)
-        erased = stored.join(revisions, REVISION, "semi").select(moment).to_struct().implode()
+        erased = revisions.select(moment).to_struct().implode()
         is_erased = pl.struct(moment).is_in(erased) & pl.col("redirect").is_not_null()
         target = pl.when(is_erased).then(pl.lit("")).otherwise("redirect")
         self.edit(SIGHTINGS, page_ids, lambda rows: rows.with_columns(redirect=target))

@@ -94,7 +94,7 @@ def ask_if_outranked(ledger: Ledger) -> None:
     complete = {each.date for each in deliveries if each.complete} - misdated(deliveries).keys()
     if (date := max(complete, default=datetime.date.min)) <= load.delivery.date:
         return
-    end = max(each.delivery.newest or 0 for each in ledger.loads_of(date))
+    end = _newest(ledger, date)
     is_newer = (pl.col("load") == load.number) & (pl.col("timestamp") > end)
     if len(ledger.files.read(REVISIONS, ["page_id"], where=is_newer)) >= SEVERAL:
         raise UnconfirmedError(
@@ -107,7 +107,7 @@ def ask_if_outranked(ledger: Ledger) -> None:
 def ask_if_behind(ledger: Ledger, sighted: pl.Series) -> None:
     """Nor should one end before the edits that earlier dates show of its pages, but for a few."""
     delivery = ledger.loads[-1].delivery
-    end = max(each.delivery.newest or 0 for each in ledger.loads_of(delivery.date))
+    end = _newest(ledger, delivery.date)
     is_ahead = (pl.col("last_seen") < delivery.date) & (pl.col("timestamp") > end)
     if (count := len(ledger.files.read(PAGES, ["page_id"], sighted, is_ahead))) >= SEVERAL:
         raise UnconfirmedError(
@@ -133,6 +133,10 @@ def ask_if_much_goes(ledger: Ledger, sighted: pl.Series, lacking: pl.DataFrame) 
                 f"{_names(delivery)} would remove {count:,} of the {total:,} {what} of "
                 f"{ledger.wiki}. Is the dump of {date} really complete?"
             )
+
+
+def _newest(ledger: Ledger, date: datetime.date) -> int:
+    return max(each.delivery.newest or 0 for each in ledger.loads_of(date))
 
 
 def _names(delivery: Delivery) -> str:
